@@ -1,0 +1,102 @@
+//! The census: how many boards there are at each distance.
+
+use num_bigint::BigUint;
+use serde::Serialize;
+
+use super::Decimal;
+use super::census_run::Run;
+use crate::machine::Budget;
+use crate::{Board, Limits, Puzzle, Result};
+
+/// What a census counts.
+///
+/// ```
+/// let mut options = movespace::CensusOptions::default();
+/// options.max_depth = Some(6);
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CensusOptions {
+    /// Count by moves from this board. Otherwise by moves to the goal, or under `jump` from the start.
+    pub from: Option<Board>,
+    /// Stop after this depth.
+    pub max_depth: Option<usize>,
+    /// Also count the shortest move sequences.
+    pub paths: bool,
+    /// Count classes of symmetric boards, not boards.
+    pub up_to_symmetry: bool,
+    /// Keep only the boards that can still reach the goal.
+    pub winning: bool,
+    /// How many of the hardest boards to give. The default is 5.
+    pub hardest: usize,
+}
+
+impl Default for CensusOptions {
+    fn default() -> Self {
+        Self { from: None, max_depth: None, paths: false, up_to_symmetry: false, winning: false, hardest: 5 }
+    }
+}
+
+/// The answer of [`Puzzle::census`].
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Census {
+    /// The number of boards.
+    pub states: u64,
+    /// The greatest depth in the table.
+    pub max_depth: usize,
+    /// Whether the table has every board. If not, each depth that it has is still exact.
+    pub complete: bool,
+    /// The number of boards at each depth.
+    pub depths: Vec<u64>,
+    /// With `paths`, by depth: the pairs of a board and a last move that end a shortest sequence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub minimal_trees: Option<Vec<u64>>,
+    /// With `paths`, by depth: the shortest move sequences.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_decimals")]
+    pub shortest_sequences: Option<Vec<BigUint>>,
+    /// Some boards of the greatest depth.
+    pub hardest: Vec<Board>,
+    /// A shortest way from the first of those to the goal, or to it from the board counted from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<SamplePath>,
+    /// The limit that cut the census short, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<String>,
+    /// How it was worked out, for people.
+    #[serde(skip)]
+    pub(crate) method: String,
+}
+
+/// A board and some moves from it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SamplePath {
+    /// Where the moves begin.
+    pub board: Board,
+    /// Single steps.
+    pub moves: Vec<String>,
+}
+
+fn as_decimals<S: serde::Serializer>(numbers: &Option<Vec<BigUint>>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(numbers.iter().flatten().map(Decimal))
+}
+
+impl Puzzle {
+    /// Counts the boards at each distance.
+    ///
+    /// A census that plainly cannot fit is refused with an error of kind
+    /// [`Limit`](crate::ErrorKind::Limit). One that reaches a limit on the way gives the depths
+    /// that it finished, and says so in [`Census::stopped`].
+    ///
+    /// ```
+    /// use movespace::{CensusOptions, Limits, Puzzle};
+    ///
+    /// let census = Puzzle::load("tactile")?.census(&CensusOptions::default(), &Limits::default())?;
+    /// assert_eq!((census.states, census.max_depth), (756_756, 14));
+    /// # Ok::<(), movespace::Error>(())
+    /// ```
+    pub fn census(&self, options: &CensusOptions, limits: &Limits) -> Result<Census> {
+        Run::new(self, options, &Budget::new(limits))?.finish()
+    }
+}

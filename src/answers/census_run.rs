@@ -1,0 +1,313 @@
+//! One census from beginning to end: its roots, the choice of a store, the sweep, and the samples.
+
+use std::sync::Arc;
+
+use super::{Census, CensusOptions, SamplePath};
+use crate::machine::{Budget, StoreChoice};
+use crate::model::{Game, HOLE, Piece};
+use crate::search::{Meeting, Miss, PegSearch, Route, Walk, symmetries_for_speed};
+use crate::structure::{Survey, Symmetry};
+use crate::sweep::{Expander, Filter, Keys, Layers, Layout, Store, Table, Tallies, sweep};
+use crate::words::{bytes, counted, roughly};
+use crate::{Board, Error, ErrorKind, Puzzle, Result, Rules};
+
+/// The most cells in all the boards of a partial goal together.
+const MOST_ROOT_CELLS: usize = 50_000_000;
+/// The largest group that `up_to_symmetry` takes, and the most steps spent on finding it.
+const MOST_SYMMETRIES: usize = 50_000;
+const SYMMETRY_EFFORT: usize = 1_000_000_000;
+/// Fewer boards than this are swept before a table could be laid out.
+const FEW_BOARDS: f64 = 2_000.0;
+
+pub(super) struct Run<'a> {
+    puzzle: &'a Puzzle,
+    options: &'a CensusOptions,
+    budget: &'a Budget,
+    /// The board counted from. Without one the roots are the goals, and the moves are played backwards.
+    from: Option<Board>,
+    /// Some board with the right legend.
+    model: Board,
+    roots: Vec<Vec<Piece>>,
+    /// The moves of the sweep.
+    game: Game,
+    census: Census,
+    /// A way from the first of the hardest boards to a root, where the store could tell one.
+    route: Option<Route>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(puzzle: &'a Puzzle, options: &'a CensusOptions, budget: &'a Budget) -> Result<Self> {
+        if options.paths && options.up_to_symmetry {
+            return Err(Error::input("move sequences end on boards, not on classes of them")
+                .with_help("ask for `--paths` or for `--up-to-symmetry`, not both"));
+        }
+        let from = options.from.as_ref().or(puzzle.start().filter(|_| puzzle.rules == Rules::Jump));
+        let from = from.map(|board| puzzle.adopt(board)).transpose()?;
+        let (model, roots) = match &from {
+            Some(board) => (board.clone(), vec![board.cells.clone()]),
+            None => goal_boards(puzzle)?,
+        };
+        let game = puzzle.game(&model.legend)?;
+        let game = if from.is_some() { game } else { game.reversed() };
+        Ok(Self { puzzle, options, budget, from, model, roots, game, census: Census::default(), route: None })
+    }
+
+    pub fn finish(mut self) -> Result<Census> {
+        let swept = if self.puzzle.rules == Rules::Jump { self.sweep_pegs() } else { self.sweep_arrangements() };
+        match swept {
+            Err(error) if error.kind() == ErrorKind::Limit && !self.census.depths.is_empty() => {
+                self.census.stopped = Some(error.message().to_owned())
+            }
+            other => other?,
+        }
+        // With `paths`, a layer is only finished once its sequences are counted.
+        let depths = &mut self.census.depths;
+        depths.truncate(self.census.minimal_trees.as_ref().map_or(usize::MAX, Vec::len));
+        (self.census.states, self.census.max_depth) = (depths.iter().sum(), depths.len().saturating_sub(1));
+        self.census.path = self.sample_path()?;
+        Ok(self.census)
+    }
+
+    fn nothing_wins(&mut self, miss: Miss) -> Result<()> {
+        if let Miss::Stopped(error, _) = miss {
+            return Err(error);
+        }
+        self.census.complete = true;
+        if self.options.paths {
+            (self.census.minimal_trees, self.census.shortest_sequences) = (Some(Vec::new()), Some(Vec::new()));
+        }
+        Ok(())
+    }
+
+    fn sweep_pegs(&mut self) -> Result<()> {
+        let (budget, start) = (self.budget, self.roots[0].clone());
+        let search = PegSearch::new(self.puzzle, &start, budget);
+        let keys = match self.options.up_to_symmetry {
+            true => {
+                Arc::new(Keys::new(&self.game, &self.roots).with_classes(&search.symmetries(), &self.game, budget)?)
+            }
+            false => search.keys()?,
+        };
+        let filter = match self.options.winning.then(|| search.winning(&keys)) {
+            Some(Ok(winning)) => Some(search.filter(Arc::new(winning))),
+            Some(Err(miss)) => return self.nothing_wins(miss),
+            None => None,
+        };
+        self.sweep_sparse(keys, filter, u64::MAX).map(drop)
+    }
+
+    fn sweep_arrangements(&mut self) -> Result<()> {
+        let (options, budget) = (self.options, self.budget);
+        // Repeating a move undoes it, so either every board from here wins or none does.
+        if let Some(Err(miss)) = self
+            .from
+            .as_ref()
+            .filter(|_| options.winning)
+            .map(|board| super::solve::route(self.puzzle, &mut None, board, budget))
+        {
+            return self.nothing_wins(miss);
+        }
+        let survey = Survey::new(&self.game, &self.roots);
+        let symmetries = self.symmetries(&survey)?;
+        let needs_layers =
+            options.paths || options.up_to_symmetry || (survey.most < FEW_BOARDS && budget.tuning().store.is_none());
+        let layout =
+            (!needs_layers).then(|| Layout::choose(&self.game, &self.roots, &survey, &symmetries, budget)).flatten();
+        self.refuse_if_hopeless(&survey, layout.as_ref(), symmetries.len())?;
+        let total = (options.max_depth.is_none() && !options.up_to_symmetry && survey.most < 1e18)
+            .then_some(survey.most as u64);
+        budget.expect(total);
+
+        if let Some(layout) = layout.filter(|layout| layout.bytes <= budget.memory as f64) {
+            // The first layers may be all that is asked for, and a table would cost far more than they do.
+            if options.max_depth.is_some() && !matches!(budget.tuning().store, Some(StoreChoice::Dense(_))) {
+                let keys = self.keys(&symmetries)?;
+                let worth = layout.nanoseconds / 40.0 / self.game.moves.len().max(1) as f64 * keys.symmetries() as f64;
+                if self.sweep_sparse(keys, None, worth as u64).or_else(|_| budget.check().map(|()| false))? {
+                    return Ok(());
+                }
+            }
+            if let Some(table) = Table::new(layout, &self.game, &self.roots, survey, budget)? {
+                budget.expect(total);
+                return self.sweep_dense(table);
+            }
+        }
+        let keys = self.keys(&symmetries)?;
+        self.sweep_sparse(keys, None, u64::MAX).map(drop)
+    }
+
+    fn symmetries(&self, survey: &Survey) -> Result<Vec<Symmetry>> {
+        let game = &self.game;
+        if !self.options.up_to_symmetry {
+            // A symmetry need not take a move that has two names to another that has.
+            if self.options.paths && game.has_repeated_moves() {
+                return Ok(vec![Symmetry::identity(game)]);
+            }
+            let within_reach =
+                self.options.max_depth.map_or(f64::MAX, |depth| (game.moves.len() as f64).powf(depth as f64));
+            return Ok(symmetries_for_speed(game, &self.roots, survey.most.min(within_reach), self.budget));
+        }
+        let [root] = &self.roots[..] else {
+            return Err(Error::input("symmetry is that of one board, and this goal accepts several")
+                .with_help("name a board to count from, or leave out `--up-to-symmetry`"));
+        };
+        match Symmetry::of_moves(game, root, MOST_SYMMETRIES, SYMMETRY_EFFORT) {
+            (symmetries, true) => Ok(symmetries),
+            _ => Err(Error::limit(format!(
+                "the puzzle is too large, or has more than {} symmetries",
+                roughly(MOST_SYMMETRIES as f64)
+            ))
+            .with_help("leave out `--up-to-symmetry`")),
+        }
+    }
+
+    fn refuse_if_hopeless(&self, survey: &Survey, layout: Option<&Layout>, symmetries: usize) -> Result<()> {
+        let memory = self.budget.memory as f64;
+        // No store does with much less than two bits for each class of boards.
+        let least_bytes = survey.least / symmetries as f64 / 4.0;
+        if self.options.max_depth.is_some()
+            || least_bytes <= memory
+            || layout.is_some_and(|layout| layout.bytes <= memory)
+        {
+            return Ok(());
+        }
+        let at_least = if survey.most > survey.least * 1.000_001 { "at least " } else { "" };
+        let (boards, need) = match layout {
+            Some(layout) if at_least.is_empty() => (roughly(survey.least), format!("about {}", bytes(layout.bytes))),
+            _ => {
+                (format!("{at_least}{}", roughly(survey.least)), format!("more than {}", bytes(least_bytes.min(1e18))))
+            }
+        };
+        Err(Error::limit(format!(
+            "this puzzle has {boards} boards, which need {need} of memory; the limit is {}",
+            bytes(memory)
+        ))
+        .with_help("count the first layers with `--max-depth N`, allow more with `--memory`, or try a smaller puzzle"))
+    }
+
+    fn keys(&self, symmetries: &[Symmetry]) -> Result<Arc<Keys>> {
+        let (game, budget, keys) = (&self.game, self.budget, Keys::new(&self.game, &self.roots));
+        let keys = match &self.roots[..] {
+            _ if self.options.up_to_symmetry => keys.with_classes(symmetries, game, budget),
+            [root] if !self.options.paths && budget.uses_symmetry() => {
+                keys.with_symmetry_and_inversion(symmetries, game, root, budget)
+            }
+            _ => keys.with_symmetry(symmetries, game, budget),
+        };
+        keys.map(Arc::new)
+    }
+
+    fn describe(&mut self, store: &str, symmetries: usize) {
+        let symmetry = if symmetries > 1 { format!(", {symmetries}-fold symmetry") } else { String::new() };
+        self.census.method = format!(
+            "{store}{symmetry}, {}, {}",
+            self.budget.instructions.name(),
+            counted(self.budget.threads, "thread")
+        );
+    }
+
+    fn take_sample(&mut self, store: &impl Store) -> Result<()> {
+        self.census.hardest = store
+            .sample(self.options.hardest, self.budget)?
+            .into_iter()
+            .map(|cells| self.model.with_cells(cells))
+            .collect();
+        Ok(())
+    }
+
+    fn sweep_dense(&mut self, mut table: Table) -> Result<()> {
+        self.describe("ranked bitmaps", table.symmetries());
+        let last = self.options.max_depth.unwrap_or(usize::MAX);
+        self.census.depths = vec![self.roots.len() as u64];
+        self.census.complete =
+            sweep(&mut table, &mut self.census.depths, self.budget, |_, depths| Ok(depths.len() <= last))?;
+        self.take_sample(&table)?;
+        if let Some(board) = self.census.hardest.first().filter(|_| self.game.is_reversible) {
+            self.route = Some(Route::down(Arc::new(table), Arc::new(self.game.reversed()), &board.cells));
+        }
+        Ok(())
+    }
+
+    /// Returns false if it gave up, on passing `most` boards.
+    fn sweep_sparse(&mut self, keys: Arc<Keys>, filter: Option<Filter>, most: u64) -> Result<bool> {
+        self.describe("hashed layers", keys.symmetries());
+        let (budget, last) = (self.budget, self.options.max_depth.unwrap_or(usize::MAX));
+        let expander = Expander::new(self.game.clone(), Arc::clone(&keys), budget)?;
+        let backwards = self.options.paths.then(|| expander.reversed(budget)).transpose()?;
+        let mut layers = Layers::new(expander, &self.roots, false, budget)?.with_filter(filter);
+        let Census { depths, minimal_trees, shortest_sequences, complete, .. } = &mut self.census;
+        *depths = vec![layers.last().boards(&keys, budget)?];
+        let mut tallies: Option<Tallies> = None;
+        let goes_on = |layers: &Layers, depths: &[u64]| {
+            if let Some(backwards) = &backwards {
+                let next = match &tallies {
+                    Some(tallies) => {
+                        tallies.pull(&layers.layers[layers.depth() - 1], layers.last(), backwards, |_| false, budget)?
+                    }
+                    None => Tallies::ones(layers.last(), &keys, budget)?,
+                };
+                minimal_trees.get_or_insert_default().push(next.links);
+                shortest_sequences.get_or_insert_default().push(next.total.clone());
+                tallies = Some(next);
+            }
+            Ok(depths.len() <= last && depths.iter().rev().take(64).sum::<u64>() <= most)
+        };
+        *complete = sweep(&mut layers, depths, budget, goes_on)?;
+        let is_done = *complete || depths.len() > last;
+        if is_done {
+            self.take_sample(&layers)?;
+        }
+        Ok(is_done)
+    }
+
+    /// The first shortest way, in move order, between the first of the hardest boards and the roots.
+    fn sample_path(&mut self) -> Result<Option<SamplePath>> {
+        let Some(hardest) = self.census.hardest.first() else { return Ok(None) };
+        let search = || -> Result<Option<Route>, Miss> {
+            let keys = Arc::new(Keys::new(&self.game, &self.roots));
+            let mut meeting =
+                Meeting::new(Expander::new(self.game.reversed(), keys, self.budget)?, &self.roots, None, self.budget)?;
+            let corridor = meeting.corridor(&hardest.cells, Some(self.census.max_depth), |_| true, self.budget)?;
+            Ok(corridor.map(|corridor| Route::through(corridor, &hardest.cells)))
+        };
+        // The table is what was asked for, so a limit reached here only costs the sample.
+        let Some(route) = self.route.take().or_else(|| search().ok().flatten()) else { return Ok(None) };
+        let mut moves = Walk::new(route).next().unwrap_or_default();
+        let path = match &self.from {
+            None => SamplePath {
+                moves: self
+                    .puzzle
+                    .confirm(hardest, &self.game.single_steps(&moves), |end| self.puzzle.goal.accepts(end))?,
+                board: hardest.clone(),
+            },
+            Some(from) => {
+                moves.reverse();
+                SamplePath {
+                    moves: self.puzzle.confirm(from, &self.game.single_steps(&moves), |end| end == hardest.cells)?,
+                    board: from.clone(),
+                }
+            }
+        };
+        Ok(Some(path))
+    }
+}
+
+/// A board with the pieces that a census takes, and every arrangement of them that the goal accepts.
+fn goal_boards(puzzle: &Puzzle) -> Result<(Board, Vec<Vec<Piece>>)> {
+    let model = puzzle.goal().or_else(|| puzzle.start.clone()).unwrap_or_else(|| {
+        let pieces = puzzle.goal.pattern(puzzle.cells()).into_iter().enumerate();
+        Board {
+            cells: pieces.map(|(cell, piece)| piece.unwrap_or(puzzle.unnamed_piece(cell))).collect(),
+            legend: Arc::new(puzzle.legend_with_unnamed()),
+        }
+    });
+    if puzzle.rules.slides() && puzzle.goal().is_none() && model.count(HOLE) == 0 {
+        return Err(Error::input("neither the goal nor a start says how many holes there are")
+            .with_help("put `0` in the goal, give the puzzle a `start`, or name a board to count from"));
+    }
+    match puzzle.goal.boards(&model.cells, &model.legend, MOST_ROOT_CELLS / puzzle.cells()) {
+        Some(roots) => Ok((model, roots)),
+        None => Err(Error::limit("too many boards fit this goal to count from them all")
+            .with_help("give the pieces that the goal does not name one label in `start`")),
+    }
+}

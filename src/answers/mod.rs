@@ -1,0 +1,19 @@
+//! The questions that a puzzle can be asked, and their answers as plain data.
+
+mod census;
+mod census_run;
+mod replay;
+mod solve;
+
+pub use census::{Census, CensusOptions, SamplePath};
+pub use replay::Replay;
+pub use solve::{Closest, Count, Outcome, Solution, Solutions, Solver};
+
+/// Counts that can pass 2^53 go into JSON as decimal text.
+struct Decimal<'a>(&'a num_bigint::BigUint);
+
+impl serde::Serialize for Decimal<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self.0)
+    }
+}

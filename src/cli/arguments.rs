@@ -1,0 +1,215 @@
+//! The commands and their options.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::{Metric, Rules};
+
+const EXAMPLES: &str = "\
+Examples:
+  movespace census tactile
+  movespace solve tiles \"8 6 7/2 5 4/3 0 1\"
+  movespace count golf-tee --empty 3
+  movespace new mine.toml
+
+Exit codes: 0 answered, 1 no solution, 2 bad input, 3 stopped at a limit, 4 the system failed.";
+
+/// Exact answers for move puzzles: twisty puzzles, sliding tiles and peg solitaire.
+#[derive(Parser)]
+#[command(name = "movespace", version, after_help = EXAMPLES, max_term_width = 100)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON object a line, one for each board
+    #[arg(long, global = true, display_order = 100)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Count the boards at each distance, and show the hardest
+    Census(Census),
+    /// Find a shortest solution
+    Solve(Solve),
+    /// Count the shortest solutions; for pegs, all solutions
+    Count(Question),
+    /// Play moves from a board, and show each board on the way
+    Replay(Replay),
+    /// List the built-in puzzles
+    List,
+    /// Print a puzzle as a puzzle file, as a .tws file or as a picture
+    Show(Show),
+    /// Write a commented puzzle file to start from
+    New(New),
+}
+
+#[derive(Args)]
+pub(super) struct PuzzleOptions {
+    /// A .toml, .tws or KPuzzle .json file, or a built-in (see `movespace list`)
+    pub puzzle: String,
+    /// Another goal: a board or a file; for tiles also standard, snail or blank-first
+    #[arg(long, value_name = "GOAL", help_heading = "Changing the puzzle")]
+    pub goal: Option<String>,
+    /// For pegs: start full but for these holes, like 0,4
+    #[arg(long, value_name = "CELLS", value_delimiter = ',', value_parser = cell, help_heading = "Changing the puzzle")]
+    pub empty: Option<Vec<usize>>,
+    /// For pegs: end with one peg here
+    #[arg(long, value_name = "CELL", value_parser = cell, conflicts_with = "goal", help_heading = "Changing the puzzle")]
+    pub finish: Option<usize>,
+    /// What costs 1: a single move, or a power of one, a line of tiles or a chain of jumps
+    #[arg(long, value_parser = named(&Metric::NAMES), help_heading = "Changing the puzzle")]
+    pub metric: Option<Metric>,
+    /// Allow only these moves, each with its inverse and powers, like U,R,F2
+    #[arg(long, value_name = "MOVES", help_heading = "Changing the puzzle")]
+    pub moves: Option<String>,
+}
+
+/// What every question about boards takes.
+#[derive(Args)]
+pub(super) struct Question {
+    #[command(flatten)]
+    pub puzzle: PuzzleOptions,
+    /// A board, a file with one, or - for standard input
+    #[arg(conflicts_with_all = ["boards", "scramble", "empty"])]
+    pub board: Option<String>,
+    /// A file with one board a line, or - for standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scramble", "empty"])]
+    pub boards: Option<String>,
+    /// Take the board that these moves make from the goal
+    #[arg(long, value_name = "MOVES")]
+    pub scramble: Option<String>,
+    #[command(flatten)]
+    pub resources: Resources,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Resources (no answer depends on them)")]
+pub(super) struct Resources {
+    /// How many threads to use [default: every core]
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub threads: Option<usize>,
+    /// The most memory for tables, like 512M or 8G [default: four fifths of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub memory: Option<u64>,
+    /// Stop work on each board after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// Whether to save work by the puzzle's symmetry
+    #[arg(long, value_name = "SWITCH", default_value = "on", action = clap::ArgAction::Set, value_parser = named(&[("on", true), ("off", false)]))]
+    pub symmetry: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Census {
+    /// Also count the shortest move sequences at each depth
+    #[arg(long)]
+    pub paths: bool,
+    /// Stop after this depth
+    #[arg(long, value_name = "N")]
+    pub max_depth: Option<usize>,
+    /// Count classes of symmetric boards
+    #[arg(long)]
+    pub up_to_symmetry: bool,
+    /// Keep only the boards that can still reach the goal
+    #[arg(long)]
+    pub winning: bool,
+    #[command(flatten)]
+    pub question: Question,
+}
+
+#[derive(Args)]
+pub(super) struct Solve {
+    /// Print every shortest solution, each as it is found
+    #[arg(long)]
+    pub all: bool,
+    /// Like --all, but stop after this many
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub limit: Option<usize>,
+    #[command(flatten)]
+    pub question: Question,
+}
+
+#[derive(Args)]
+pub(super) struct Replay {
+    /// Start from the board that these moves make from the goal
+    #[arg(long, value_name = "MOVES")]
+    pub scramble: Option<String>,
+    #[command(flatten)]
+    pub puzzle: PuzzleOptions,
+    /// The board, then the moves; each may be a file or -. The moves alone play from the puzzle's start
+    #[arg(value_name = "BOARD MOVES", required = true)]
+    pub words: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Format {
+    /// A puzzle file
+    Toml,
+    /// A twsearch definition
+    Tws,
+    /// The cell numbers, the goal and what each move does
+    Picture,
+}
+
+#[derive(Args)]
+pub(super) struct Show {
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Toml)]
+    pub format: Format,
+    #[command(flatten)]
+    pub puzzle: PuzzleOptions,
+}
+
+#[derive(Args)]
+pub(super) struct New {
+    /// The file to write; it must not exist [default: standard output]
+    pub file: Option<PathBuf>,
+    /// The kind of puzzle
+    #[arg(long, default_value = "permute", value_parser = named(&Rules::NAMES))]
+    pub rules: Rules,
+}
+
+/// A board that starts with a dash for its hole must not be taken for an option.
+pub(super) fn shield_board(argument: OsString) -> OsString {
+    let rest = argument.to_str().and_then(|text| text.strip_prefix('-'));
+    match rest.filter(|rest| rest.len() > 2 && !rest.trim_start_matches('-').starts_with(char::is_alphabetic)) {
+        Some(rest) => format!(" -{rest}").into(),
+        None => argument,
+    }
+}
+
+fn named<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    let value = |name: String| choices.iter().find(|choice| choice.0 == name).unwrap_or(&choices[0]).1;
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).map(value)
+}
+
+fn cell(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().map_err(|_| "cells are numbered from 0 in reading order")
+}
+
+fn positive(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&number| number > 0).ok_or("write a whole number from 1 up")
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().to_ascii_uppercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let power =
+        ["", "K", "M", "G", "T"].iter().position(|&known| known == unit.trim_end_matches('B').trim_end_matches('I'));
+    let bytes = number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024f64.powi(power as i32));
+    bytes
+        .filter(|&bytes| bytes >= 1024.0)
+        .map(|bytes| bytes as u64)
+        .ok_or("write a size with its unit, like 512M or 8G")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim_end_matches('s').parse::<f64>().ok().filter(|&seconds| seconds > 0.0);
+    seconds
+        .map(|seconds| Duration::from_secs_f64(seconds.min(1e12)))
+        .ok_or("write a number of seconds above 0, like 30 or 0.5")
+}

@@ -1,0 +1,116 @@
+//! The `list`, `show` and `new` commands.
+
+use std::io::{ErrorKind, Write};
+
+use console::style;
+use serde_json::json;
+
+use super::Exit;
+use super::arguments::{self, Format};
+use super::drawing::{Artist, Panel, lay_out, side_by_side, title};
+use super::inputs::Puzzles;
+use super::output::{Done, Output};
+use crate::formats::{FAMILIES, starter};
+use crate::words::{counted, listed};
+use crate::{Error, Puzzle};
+
+pub(super) fn list(output: &mut Output) -> Done<Exit> {
+    for family in &FAMILIES {
+        let with = |arguments: &str| {
+            if arguments.is_empty() { family.name.to_owned() } else { format!("{}:{arguments}", family.name) }
+        };
+        if output.is_json {
+            output.json(&json!({ "name": family.name, "usage": with(family.arguments), "example": with(family.default), "summary": family.summary }))?;
+        } else {
+            output.line(format_args!("{:<32}{}", style(with(family.default)).bold(), family.summary))?;
+        }
+    }
+    if !output.is_json {
+        output.line("\nThe numbers are defaults; change them as in tiles:3x4 or hex-flower:3,holes=3,trimmed.")?;
+        output.line("`movespace show NAME` prints the puzzle file of a built-in.")?;
+    }
+    Ok(Exit::Answered)
+}
+
+pub(super) fn show(arguments: &arguments::Show, output: &mut Output) -> Done<Exit> {
+    let puzzle = Puzzles::new(&arguments.puzzle)?.for_board(None)?;
+    match arguments.format {
+        Format::Toml => print_file(&puzzle.to_toml(), output),
+        Format::Tws => print_file(&puzzle.to_tws()?, output),
+        Format::Picture if output.is_json => {
+            Err(Error::input("a picture is for people").with_help("leave out `--json` or `--format picture`").into())
+        }
+        Format::Picture => picture(&puzzle, output),
+    }?;
+    Ok(Exit::Answered)
+}
+
+fn print_file(text: &str, output: &mut Output) -> Done {
+    if output.is_json { output.json(&json!({ "text": text })) } else { output.line(text.trim_end()) }
+}
+
+fn picture(puzzle: &Puzzle, output: &mut Output) -> Done {
+    let (cells, moves) = (counted(puzzle.cells(), "cell"), counted(puzzle.steps.len(), "move"));
+    output.line(style(format!("{}{}, {cells}, {moves}", title(puzzle), puzzle.rules.name())).bold())?;
+    let numbers: Vec<String> = (0..puzzle.cells()).map(|cell| cell.to_string()).collect();
+    let widest = numbers[numbers.len() - 1].len();
+    let goal = puzzle.goal();
+    let boards = [("start", puzzle.start()), ("goal", goal.as_ref())]
+        .into_iter()
+        .filter_map(|(caption, board)| Some((caption.to_owned(), board?)));
+    let mut panels = vec![Panel { caption: "cells".into(), lines: lay_out(puzzle, &numbers, widest) }];
+    panels.extend(Artist::new(puzzle).panels(&boards.collect::<Vec<_>>(), false));
+    side_by_side(&panels, output)?;
+    if let Some(edges) = &puzzle.shape.edges {
+        output.line(format_args!("\nEdges: {}", listed(edges.iter().map(|[a, b]| format!("{a}-{b}")))))?;
+    }
+    if puzzle.generators.is_empty() {
+        return Ok(());
+    }
+    output.line("\nAfter each move, the cell that each piece came from:")?;
+    let arrivals = |transform: &crate::model::Transform| -> Vec<String> {
+        let mark = |cell: usize| match (usize::from(transform.source[cell]), transform.twist[cell]) {
+            (source, 0) if source == cell => ".".into(),
+            (source, 0) => source.to_string(),
+            (source, twist) => format!("{source}+{twist}"),
+        };
+        (0..puzzle.cells()).map(mark).collect()
+    };
+    let marks: Vec<_> =
+        puzzle.active_generators().map(|generator| (generator.name.clone(), arrivals(&generator.transform))).collect();
+    let widest = marks.iter().flat_map(|(_, marks)| marks).map(String::len).max().unwrap_or(1);
+    side_by_side(
+        &marks
+            .into_iter()
+            .map(|(caption, marks)| Panel { caption, lines: lay_out(puzzle, &marks, widest) })
+            .collect::<Vec<_>>(),
+        output,
+    )
+}
+
+pub(super) fn new(arguments: &arguments::New, output: &mut Output) -> Done<Exit> {
+    let text = starter(arguments.rules);
+    let Some(path) = arguments.file.as_ref().filter(|path| path.as_os_str() != "-") else {
+        return print_file(text, output).map(|()| Exit::Answered);
+    };
+    // A bare name might be a built-in's, which would hide the file.
+    let path = if path.extension().is_none() { &path.with_extension("toml") } else { path };
+    let name = crate::error::printable(path.to_string_lossy().chars());
+    let text = text.replace("THIS-FILE", &name);
+    let written = std::fs::File::create_new(path)
+        .and_then(|mut file| file.write_all(text.as_bytes()).inspect_err(|_| drop(std::fs::remove_file(path))));
+    written.map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => {
+            Error::input(format!("{name} already exists, and is left as it is")).with_help("choose another name")
+        }
+        ErrorKind::NotFound => Error::input(format!("the folder of {name} does not exist")).with_help("make it first"),
+        _ => Error::system(format!("cannot write {name}: {error}")),
+    })?;
+    match output.is_json {
+        true => output.json(&json!({ "file": name, "text": text })),
+        false => {
+            output.line(format_args!("Wrote {name}. Edit it, then try `movespace census` and `movespace solve` on it."))
+        }
+    }?;
+    Ok(Exit::Answered)
+}

@@ -1,0 +1,118 @@
+//! The `census` command.
+
+use std::time::Instant;
+
+use console::style;
+
+use super::drawing::{Artist, Game, side_by_side, title};
+use super::inputs::for_each_board;
+use super::output::{Done, Output, complain};
+use super::{Exit, arguments};
+use crate::words::{counted, grouped};
+use crate::{Census, CensusOptions, Error, Puzzle, Rules};
+
+const LONGEST_BAR: usize = 48;
+const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+
+pub(super) fn run(arguments: &arguments::Census, output: &mut Output) -> Done<Exit> {
+    let &arguments::Census { paths, max_depth, up_to_symmetry, winning, .. } = arguments;
+    for_each_board(&arguments.question, output, |job, output| {
+        let options = CensusOptions {
+            from: job.board.cloned(),
+            paths,
+            max_depth,
+            up_to_symmetry,
+            winning,
+            ..CensusOptions::default()
+        };
+        let began = Instant::now();
+        let census = job.watch.during(|| job.puzzle.census(&options, &job.watch.limits))?;
+        let seconds = began.elapsed().as_secs_f64();
+        if output.is_json {
+            output.json(&census)?;
+        } else {
+            job.number.map_or(Ok(()), |number| {
+                output.write(format_args!("{}{number}: ", if number > 1 { "\n" } else { "" }))
+            })?;
+            print(job.puzzle, &options, &census, seconds, output)?;
+        }
+        let Some(reason) = &census.stopped else { return Ok(Exit::Answered) };
+        output.flush()?;
+        let help = format!(
+            "the table is exact up to depth {}; allow more with `--memory` or `--time-limit`, or ask for less with `--max-depth`",
+            census.max_depth
+        );
+        complain(&Error::limit(reason.clone()).with_help(help));
+        Ok(Exit::Stopped)
+    })
+}
+
+fn print(puzzle: &Puzzle, options: &CensusOptions, census: &Census, seconds: f64, output: &mut Output) -> Done {
+    if census.states == 0 {
+        return output.line(format_args!("{}no board from here can reach the goal", title(puzzle)));
+    }
+    let noun = if options.winning { "winning board" } else { "board" };
+    let boards = counted(census.states, noun) + if options.up_to_symmetry { " up to symmetry" } else { "" };
+    let (moves, is_outward) =
+        (counted(census.max_depth, "move"), options.from.is_some() || puzzle.rules == Rules::Jump);
+    let origin = if is_outward { "the start" } else { "the goal" };
+    let headline = match census.complete {
+        true => format!("{boards}, at most {moves} from {origin}"),
+        false => format!("{boards} within {moves} of {origin}; there may be more beyond"),
+    };
+    output.line(style(format!("{}{headline}", title(puzzle))).bold())?;
+    table(census, output)?;
+
+    if !census.hardest.is_empty() && census.hardest.len() * puzzle.cells() <= 2_000 {
+        let count = census.depths[census.max_depth];
+        let which = if census.complete && !is_outward { "The hardest" } else { "The farthest" };
+        let shown = if count > census.hardest.len() as u64 {
+            format!("{} of {}", census.hardest.len(), counted(count, "board"))
+        } else {
+            counted(count, "board")
+        };
+        output.line(format_args!("\n{which}: {shown} at depth {}", census.max_depth))?;
+        let boards: Vec<_> = census.hardest.iter().map(|board| (String::new(), board)).collect();
+        side_by_side(&Artist::new(puzzle).panels(&boards, false), output)?;
+    }
+    if let Some(path) = census.path.as_ref().filter(|path| !path.moves.is_empty()) {
+        output.line(if is_outward {
+            "\nA shortest way to the first:"
+        } else {
+            "\nA shortest solution of the first:"
+        })?;
+        Game::new(puzzle, &path.board, &path.moves)?.print(output)?;
+    }
+    output.line(style(format!("\n{seconds:.2} s: {}", census.method)).dim())
+}
+
+fn table(census: &Census, output: &mut Output) -> Done {
+    let mut columns: Vec<(&str, Vec<String>)> = vec![
+        ("depth", (0..census.depths.len()).map(|depth| depth.to_string()).collect()),
+        ("boards", census.depths.iter().map(grouped).collect()),
+    ];
+    columns.extend(census.minimal_trees.as_ref().map(|counts| ("minimal trees", counts.iter().map(grouped).collect())));
+    columns.extend(
+        census.shortest_sequences.as_ref().map(|counts| ("shortest sequences", counts.iter().map(grouped).collect())),
+    );
+    let widths: Vec<usize> = columns
+        .iter()
+        .map(|(heading, cells)| cells.iter().map(String::len).fold(heading.len(), usize::max) + 2)
+        .collect();
+    let row =
+        |cells: Vec<&str>| cells.iter().zip(&widths).map(|(cell, width)| format!("{cell:>width$}")).collect::<String>();
+    output.line(format_args!("\n{}", style(row(columns.iter().map(|column| column.0).collect())).dim()))?;
+
+    let room = output.width.saturating_sub(widths.iter().sum::<usize>() + 3).clamp(1, LONGEST_BAR);
+    let most = census.depths.iter().copied().max().unwrap_or(1) as f64;
+    for (depth, &count) in census.depths.iter().enumerate() {
+        let eighths = (count as f64 / most * (8 * room) as f64).ceil() as usize;
+        let bar = "█".repeat(eighths / 8) + EIGHTHS[eighths % 8];
+        output.line(format_args!(
+            "{}  {}",
+            row(columns.iter().map(|column| column.1[depth].as_str()).collect()),
+            style(bar).cyan()
+        ))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,190 @@
+//! Boards in their own shape, side by side.
+
+use console::{Style, measure_text_width, style};
+
+use super::output::{Done, Output};
+use crate::model::{HOLE, Lattice, Piece};
+use crate::{Board, Puzzle, Result, Rules};
+
+/// Terminal colours that read on light and on dark, for labels that name a colour.
+const NAMED_COLOURS: [(&str, u8); 9] = [
+    ("red", 196),
+    ("green", 34),
+    ("blue", 33),
+    ("yellow", 178),
+    ("orange", 208),
+    ("purple", 135),
+    ("magenta", 201),
+    ("cyan", 37),
+    ("white", 250),
+];
+const PALETTE: [u8; 8] = [196, 208, 178, 34, 37, 33, 135, 201];
+const GAP: usize = 4;
+/// Boards with more cells than this between them would be a wall of text.
+const MOST_CELLS_DRAWN: usize = 10_000;
+
+/// A drawing with a caption over it.
+pub(super) struct Panel {
+    pub caption: String,
+    pub lines: Vec<String>,
+}
+
+/// One styled mark for each cell, laid out in the puzzle's shape.
+pub(super) fn lay_out(puzzle: &Puzzle, marks: &[String], widest: usize) -> Vec<String> {
+    let is_hex = puzzle.shape.lattice == Lattice::Hex;
+    let step = if is_hex { (widest + 1).div_ceil(2) } else { widest + 1 };
+    let mut lines = vec![(String::new(), 0); puzzle.shape.extent().0];
+    for (&(row, column), mark) in puzzle.shape.places.iter().zip(marks) {
+        let (line, filled) = &mut lines[row as usize];
+        let end = column as usize * step + widest;
+        *line += &" ".repeat(end - *filled - measure_text_width(mark));
+        *line += mark;
+        *filled = end;
+    }
+    lines.into_iter().map(|(line, _)| line).collect()
+}
+
+pub(super) struct Artist<'a> {
+    puzzle: &'a Puzzle,
+    /// By kind.
+    colours: Vec<Option<u8>>,
+}
+
+impl<'a> Artist<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Self {
+        let kinds = &puzzle.legend.kinds;
+        let named = |label: &str| {
+            let label = label.to_lowercase();
+            NAMED_COLOURS.iter().find(|(name, _)| label == *name || label == name[..1]).map(|&(_, colour)| colour)
+        };
+        let mut colours: Vec<_> = kinds.iter().map(|kind| named(&kind.label)).collect();
+        if colours[1..].contains(&None) {
+            // Many distinct tiles are easiest to follow by the row that they belong in.
+            let (rows, _) = puzzle.shape.extent();
+            for (cell, piece) in puzzle.goal.pattern(puzzle.cells()).into_iter().enumerate() {
+                let Some(kind) = piece.map(|piece| usize::from(piece.kind)) else { continue };
+                let is_by_row = kinds.len() > PALETTE.len() && rows > 1 && puzzle.legend.sets.len() == 1;
+                let (index, count) = if is_by_row {
+                    (puzzle.shape.places[cell].0 as usize, rows)
+                } else {
+                    (kind.saturating_sub(1), (kinds.len() - 1).max(1))
+                };
+                colours[kind] = Some(PALETTE[index * PALETTE.len() / count]);
+            }
+        }
+        Self { puzzle, colours }
+    }
+
+    /// The pieces that differ from `before` are underlined.
+    pub fn draw(&self, board: &Board, before: Option<&Board>, widest: usize) -> Vec<String> {
+        let mark = |(cell, &piece): (usize, &Piece)| {
+            let is_pegs = self.puzzle.rules == Rules::Jump;
+            let mut look = match self.colours.get(usize::from(piece.kind)).copied().flatten() {
+                _ if piece == HOLE => Style::new().dim(),
+                _ if is_pegs => Style::new().color256(PALETTE[1]).bold(),
+                Some(colour) => Style::new().color256(colour).bold(),
+                None => Style::new(),
+            };
+            if before.is_some_and(|before| before.cells[cell] != piece) && (piece != HOLE || is_pegs) {
+                look = look.underlined();
+            }
+            look.apply_to(if piece == HOLE { ".".into() } else { board.legend.spell(piece) }).to_string()
+        };
+        lay_out(self.puzzle, &board.cells.iter().enumerate().map(mark).collect::<Vec<_>>(), widest)
+    }
+
+    /// Boards with their captions. With `is_sequence`, each shows how it differs from the one before.
+    pub fn panels(&self, boards: &[(String, &Board)], is_sequence: bool) -> Vec<Panel> {
+        let widest = boards
+            .iter()
+            .flat_map(|(_, board)| board.pieces())
+            .map(|mark| measure_text_width(&mark))
+            .max()
+            .unwrap_or(1);
+        let panel = |(index, (caption, board)): (usize, &(String, &Board))| {
+            let before = index.checked_sub(1).filter(|_| is_sequence).map(|index| boards[index].1);
+            Panel { caption: caption.clone(), lines: self.draw(board, before, widest) }
+        };
+        boards.iter().enumerate().map(panel).collect()
+    }
+}
+
+pub(super) fn side_by_side(panels: &[Panel], output: &mut Output) -> Done {
+    let width = |panel: &Panel| {
+        panel.lines.iter().chain([&panel.caption]).map(|line| measure_text_width(line)).max().unwrap_or(0)
+    };
+    let widest = panels.iter().map(width).max().unwrap_or(0);
+    for band in panels.chunks(((output.width + GAP).saturating_sub(2) / (widest + GAP)).max(1)) {
+        let row = |texts: Vec<String>| {
+            let padded: String = texts
+                .iter()
+                .map(|text| format!("{text}{}", " ".repeat(widest + GAP - measure_text_width(text))))
+                .collect();
+            format!("  {padded}").trim_end().to_owned()
+        };
+        output.line("")?;
+        if band.iter().any(|panel| !panel.caption.is_empty()) {
+            output.line(row(band.iter().map(|panel| style(&panel.caption).dim().to_string()).collect()))?;
+        }
+        for line in 0..band[0].lines.len() {
+            output.line(row(band.iter().map(|panel| panel.lines[line].clone()).collect()))?;
+        }
+    }
+    Ok(())
+}
+
+/// Single steps from a board, as people read them.
+pub(super) struct Game<'a> {
+    puzzle: &'a Puzzle,
+    board: &'a Board,
+    steps: Vec<usize>,
+}
+
+impl<'a> Game<'a> {
+    pub fn new(puzzle: &'a Puzzle, board: &'a Board, moves: &[String]) -> Result<Self> {
+        Ok(Self { puzzle, board, steps: puzzle.read_steps(&moves.join(" "), board)? })
+    }
+
+    fn words(&self) -> Vec<String> {
+        let uses_letters = self.puzzle.uses_letters(&self.board.cells);
+        self.puzzle.group_steps(&self.steps).map(|steps| self.puzzle.notation(steps, uses_letters)).collect()
+    }
+
+    pub fn notation(&self) -> String {
+        self.words().join(" ")
+    }
+
+    /// The moves, what their notation means, and the board after each.
+    pub fn print(&self, output: &mut Output) -> Done {
+        if !self.steps.is_empty() {
+            output.line(format_args!("\n  {}", style(self.notation()).bold()))?;
+            key(self.puzzle, self.board).map_or(Ok(()), |key| output.line(format_args!("  {}", style(key).dim())))?;
+        }
+        if (self.steps.len() + 1) * self.puzzle.cells() > MOST_CELLS_DRAWN {
+            return Ok(());
+        }
+        let (twists, mut boards) = (self.board.legend.twists_by_kind(), vec![self.board.clone()]);
+        for steps in self.puzzle.group_steps(&self.steps) {
+            let mut board = boards[boards.len() - 1].clone();
+            steps.iter().for_each(|&step| self.puzzle.steps[step].action.play(&mut board.cells, &twists));
+            boards.push(board);
+        }
+        let captions = std::iter::once("start".to_owned()).chain(self.words());
+        side_by_side(&Artist::new(self.puzzle).panels(&captions.zip(&boards).collect::<Vec<_>>(), true), output)
+    }
+}
+
+/// What the notation of slides or jumps means.
+pub(super) fn key(puzzle: &Puzzle, board: &Board) -> Option<&'static str> {
+    match puzzle.rules {
+        Rules::Permute => None,
+        Rules::Jump => Some("A jump is FROM-OVER-TO. Holes are numbered from 0 in reading order."),
+        _ if puzzle.uses_letters(&board.cells) => Some("U, D, L and R are the way that the tile moves, not the hole."),
+        _ => Some("A slide is FROM-TO. Cells are numbered from 0 in reading order."),
+    }
+}
+
+/// The puzzle's name, ready to start a line with.
+pub(super) fn title(puzzle: &Puzzle) -> String {
+    puzzle.name().map_or(String::new(), |name| format!("{}: ", crate::error::printable(name.chars())))
+}

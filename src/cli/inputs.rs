@@ -1,0 +1,219 @@
+//! From arguments to a puzzle and its boards.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::Exit;
+use super::arguments::{PuzzleOptions, Question};
+use super::output::{Done, Failure, Output, complain, note};
+use super::watch::{Watch, is_interrupted};
+use crate::formats::{TILE_GOALS, normalise, read_file, read_stream, tile_size};
+use crate::{Board, Error, Puzzle, Result};
+
+/// Text that the user gave, with a name for errors to point into.
+#[derive(Clone)]
+pub(super) struct Text {
+    name: String,
+    pub text: String,
+    first_line: usize,
+}
+
+impl Text {
+    pub fn typed(text: &str, what: &str) -> Self {
+        Self { name: format!("<{what}>"), text: normalise(text), first_line: 1 }
+    }
+
+    fn file(name: &str) -> Result<Self> {
+        let (name, text) = match name {
+            "-" => ("<stdin>", read_stream(std::io::stdin(), "standard input")?),
+            _ => (name, read_file(name.as_ref())?),
+        };
+        Ok(Self { name: name.into(), text, first_line: 1 })
+    }
+
+    /// An argument that is either the text itself or where to find it.
+    pub fn given(argument: &str, what: &str) -> Result<Self> {
+        let path = Path::new(argument);
+        let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default().to_lowercase();
+        let is_file = argument == "-"
+            || (path.exists() && !path.is_dir())
+            || ["txt", "csv", "tsv", "json", "scr", "tws", "toml"].contains(&&*extension);
+        if is_file && !TILE_GOALS.contains(&argument) { Self::file(argument) } else { Ok(Self::typed(argument, what)) }
+    }
+
+    /// Runs a reader whose errors are marked in this text.
+    pub fn read<T>(&self, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        read(&self.text).map_err(|error| error.at(0..0).locate(&self.name, &self.text, self.first_line))
+    }
+
+    fn lines(&self) -> Vec<Self> {
+        let is_board = |line: &str| {
+            line.contains(|c: char| !c.is_whitespace() && !",;\"".contains(c))
+                && !["#", "//"].iter().any(|mark| line.trim_start().starts_with(mark))
+        };
+        let lines = self.text.lines().zip(1..).filter(|(line, _)| is_board(line));
+        lines.map(|(line, first_line)| Self { name: self.name.clone(), text: line.into(), first_line }).collect()
+    }
+}
+
+/// Makes the puzzle that the options describe. Plain `tiles` is another puzzle for each size of board.
+pub(super) struct Puzzles<'a> {
+    options: &'a PuzzleOptions,
+    goal: Option<Text>,
+    last: Option<(String, Rc<Puzzle>)>,
+}
+
+impl<'a> Puzzles<'a> {
+    pub fn new(options: &'a PuzzleOptions) -> Result<Self> {
+        let goal = options.goal.as_deref().map(|goal| Text::given(goal, "goal")).transpose()?;
+        Ok(Self { options, goal, last: None })
+    }
+
+    fn takes_any_size(&self) -> bool {
+        self.options.puzzle.eq_ignore_ascii_case("tiles")
+    }
+
+    pub fn for_board(&mut self, board: Option<&Text>) -> Result<Rc<Puzzle>> {
+        let name = match board.or(self.goal.as_ref().filter(|goal| !TILE_GOALS.contains(&goal.text.trim()))) {
+            _ if !self.takes_any_size() => self.options.puzzle.clone(),
+            Some(text) => text.read(tile_size).map(|(rows, columns)| format!("tiles:{rows}x{columns}"))?,
+            None => {
+                return Err(Error::input("`tiles` takes its size from a board, and none is given")
+                    .with_help("give one, or a size as in `tiles:3x4`"));
+            }
+        };
+        match &self.last {
+            Some((last, puzzle)) if *last == name => Ok(Rc::clone(puzzle)),
+            _ => Ok(Rc::clone(&self.last.insert((name.clone(), Rc::new(self.load(&name)?))).1)),
+        }
+    }
+
+    fn load(&self, name: &str) -> Result<Puzzle> {
+        let PuzzleOptions { empty, finish, metric, moves, .. } = self.options;
+        let mut puzzle = Puzzle::load(name)?;
+        if let Some(moves) = moves {
+            let names: Vec<&str> = moves
+                .split(|letter: char| letter == ',' || letter.is_whitespace())
+                .filter(|name| !name.is_empty())
+                .collect();
+            puzzle = puzzle.with_moves(&names).map_err(|error| error.about("--moves"))?;
+        }
+        if let Some(goal) = &self.goal {
+            puzzle = goal.read(|text| puzzle.read_goal(text))?;
+        }
+        if let Some(cells) = empty {
+            puzzle = puzzle.with_empty(cells).map_err(|error| error.about("--empty"))?;
+        }
+        if let Some(cell) = *finish {
+            puzzle = puzzle.with_finish(cell).map_err(|error| error.about("--finish"))?;
+        }
+        if let Some(metric) = *metric {
+            puzzle = puzzle.with_metric(metric)?;
+        }
+        puzzle.notes().iter().for_each(|text| note(text));
+        Ok(puzzle)
+    }
+}
+
+pub(super) fn scrambled(puzzle: &Puzzle, moves: &str) -> Result<Board> {
+    Text::given(moves, "scramble")?.read(|text| puzzle.read_scramble(text))
+}
+
+pub(super) fn start_of(puzzle: &Puzzle) -> Result<&Board> {
+    puzzle.start().ok_or_else(|| {
+        let example = puzzle
+            .goal()
+            .filter(|_| puzzle.cells() <= 25)
+            .map_or(String::new(), |goal| format!(" (the goal is written \"{goal}\")"));
+        Error::input("no board is given, and the puzzle has no `start`")
+            .with_help(format!("write one after the puzzle{example}, or use `--scramble` or `--boards`"))
+    })
+}
+
+/// One board to answer for.
+pub(super) struct Job<'a> {
+    pub puzzle: &'a Rc<Puzzle>,
+    /// `None` where the command names none.
+    pub board: Option<&'a Board>,
+    /// Its number, counted from 1, where it is one of a list.
+    pub number: Option<usize>,
+    pub watch: &'a Watch,
+}
+
+/// Calls `answer` for each board of the question. In a list, a bad board is reported in its place.
+pub(super) fn for_each_board(
+    question: &Question,
+    output: &mut Output,
+    mut answer: impl FnMut(&Job, &mut Output) -> Done<Exit>,
+) -> Done<Exit> {
+    if question.puzzle.goal.as_deref() == Some("-")
+        && [&question.board, &question.boards].iter().any(|name| name.as_deref() == Some("-"))
+    {
+        return Err(Error::input("the goal and the board cannot both come from standard input")
+            .with_help("put one of them in a file")
+            .into());
+    }
+    let mut puzzles = Puzzles::new(&question.puzzle)?;
+    // A fault in the puzzle is reported once, and before anything waits for standard input.
+    let puzzle = (!puzzles.takes_any_size()).then(|| puzzles.for_board(None)).transpose()?;
+    let texts = match (&question.board, &question.boards) {
+        (Some(board), _) => vec![Text::given(board, "board")?],
+        (_, Some(file)) => match (Text::file(file)?, puzzle) {
+            (text, Some(puzzle)) if puzzle.holds_positions(&text.text) => vec![text],
+            (text, _) => text.lines(),
+        },
+        (None, None) => {
+            let puzzle = &puzzles.for_board(None)?;
+            let board = question.scramble.as_deref().map(|moves| scrambled(puzzle, moves)).transpose()?;
+            return answer(
+                &Job { puzzle, board: board.as_ref(), number: None, watch: &Watch::new(&question.resources) },
+                output,
+            );
+        }
+    };
+    if texts.is_empty() {
+        return Err(Error::input(format!("{} has no boards", question.boards.as_deref().unwrap_or_default()))
+            .with_help("write one board a line")
+            .into());
+    }
+    let watch = &Watch::new(&question.resources);
+    let (mut exit, mut number) = (Exit::Answered, 0);
+    for text in &texts {
+        let read =
+            puzzles.for_board(Some(text)).and_then(|puzzle| Ok((text.read(|text| puzzle.read_boards(text))?, puzzle)));
+        let boards: Vec<Result<_>> = match &read {
+            Ok((boards, puzzle)) => boards.iter().map(|board| Ok((puzzle, board))).collect(),
+            Err(error) => vec![Err(error.clone())],
+        };
+        let is_list = question.boards.is_some() || boards.len() > 1;
+        for entry in boards.into_iter().take_while(|_| !is_interrupted()) {
+            number += 1;
+            let job = entry.map(|(puzzle, board)| Job {
+                puzzle,
+                board: Some(board),
+                number: is_list.then_some(number),
+                watch,
+            });
+            exit = exit.max(match job.map_err(Failure::from).and_then(|job| answer(&job, output)) {
+                Err(Failure::Error(error)) if is_list && Exit::from(&error) != Exit::SystemFailed => {
+                    report_in_place(&error, number, output)?
+                }
+                result => result?,
+            });
+            output.flush()?;
+        }
+    }
+    Ok(exit)
+}
+
+fn report_in_place(error: &Error, number: usize, output: &mut Output) -> Done<Exit> {
+    complain(error);
+    let place = error.place().map_or(String::new(), |(file, line)| format!("{file}:{line}: "));
+    let message =
+        format!("{place}{}{}", error.message(), error.help().map_or(String::new(), |help| format!("; {help}")));
+    match output.is_json {
+        true => output.json(&serde_json::json!({ "error": message }))?,
+        false => output.line(format_args!("{number}: error"))?,
+    }
+    Ok(error.into())
+}

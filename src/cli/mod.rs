@@ -1,0 +1,81 @@
+//! The command line: arguments in, text or JSON out. It holds no puzzle logic.
+
+mod arguments;
+mod catalogue;
+mod census;
+mod drawing;
+mod inputs;
+mod output;
+mod solve;
+mod watch;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use crate::{Error, ErrorKind, Outcome};
+use arguments::{Arguments, Command};
+use output::{Failure, Output};
+
+/// Exit codes. With several boards, the highest is given.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Answered = 0,
+    NoSolution = 1,
+    BadInput = 2,
+    Stopped = 3,
+    SystemFailed = 4,
+    /// What shells give a command that Ctrl-C ended.
+    Interrupted = 130,
+}
+
+impl From<&Error> for Exit {
+    fn from(error: &Error) -> Self {
+        match error.kind() {
+            ErrorKind::Input => Self::BadInput,
+            ErrorKind::Limit => Self::Stopped,
+            ErrorKind::System => Self::SystemFailed,
+        }
+    }
+}
+
+impl From<Outcome> for Exit {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Solved => Self::Answered,
+            Outcome::Unsolvable => Self::NoSolution,
+            Outcome::Stopped => Self::Stopped,
+        }
+    }
+}
+
+/// Runs the command with these arguments, the program's name first, and gives its exit code.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = match Arguments::try_parse_from(arguments.into_iter().map(arguments::shield_board)) {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
+    };
+    let mut output = Output::new(arguments.json);
+    let result = match &arguments.command {
+        Command::Census(arguments) => census::run(arguments, &mut output),
+        Command::Solve(arguments) => solve::solve(arguments, &mut output),
+        Command::Count(arguments) => solve::count(arguments, &mut output),
+        Command::Replay(arguments) => solve::replay(arguments, &mut output),
+        Command::List => catalogue::list(&mut output),
+        Command::Show(arguments) => catalogue::show(arguments, &mut output),
+        Command::New(arguments) => catalogue::new(arguments, &mut output),
+    };
+    let exit = match result.and_then(|exit| output.flush().map(|()| exit)) {
+        Ok(exit) => exit,
+        // Whoever was reading has all that they want.
+        Err(Failure::PipeClosed) => Exit::Answered,
+        Err(Failure::Error(error)) => {
+            output::complain(&error);
+            Exit::from(&error)
+        }
+    };
+    (if watch::is_interrupted() { Exit::Interrupted } else { exit }) as u8
+}

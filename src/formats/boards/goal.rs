@@ -1,0 +1,88 @@
+//! The goal, which also says what the pieces are.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::super::text::span_of;
+use super::marks::Vocabulary;
+use super::pieces::{PieceReader, Twisted, counts_from_one, is_gap, is_hole, not_a_peg, number, peg_or_hole};
+use crate::model::{Goal, HOLE, Kind, Legend, Piece};
+use crate::words::quoted;
+use crate::{Error, Puzzle, Result, Rules};
+
+/// Reads a goal for the shape of `puzzle`. Its present labels, if any, tell a title from a row.
+pub(in crate::formats) fn read_goal(puzzle: &Puzzle, text: &str) -> Result<(Goal, Arc<Legend>)> {
+    if puzzle.rules == Rules::Jump && text.trim().replace('-', " ").eq_ignore_ascii_case("one peg") {
+        return Ok((Goal::OnePeg, Arc::clone(&puzzle.legend)));
+    }
+    let reader = PieceReader::new(puzzle);
+    let vocabulary = if puzzle.legend.kinds.len() > 1 { reader.vocabulary() } else { any_labels(puzzle.rules) };
+    let read = |marks: &[&str]| goal_from_marks(puzzle, marks, text);
+    let spell = |(goal, legend): &(Goal, Arc<Legend>)| legend.join(spell_goal(goal, legend).into_iter());
+    super::only_reading(text, &vocabulary, &puzzle.legend.row_lengths, read, spell)
+}
+
+/// The vocabulary of a puzzle whose labels are not known yet.
+pub(super) fn any_labels(rules: Rules) -> Vocabulary<'static> {
+    Vocabulary { keeps: String::new(), is_mark: Box::new(|_| true), allows_empty_fields: rules.slides() }
+}
+
+/// The goal of one mark for each cell. Errors point into `text`, where the marks are slices of it.
+pub(in crate::formats) fn goal_from_marks(puzzle: &Puzzle, marks: &[&str], text: &str) -> Result<(Goal, Arc<Legend>)> {
+    let mut legend = Legend::clone(&puzzle.legend);
+    if puzzle.rules != Rules::Jump {
+        legend.kinds.truncate(1);
+    }
+    let is_numbered = marks.iter().any(|mark| number(mark).is_some())
+        && marks.iter().all(|&mark| mark == "?" || number(mark).is_some() || is_gap(mark));
+    let spells_hole_plainly = marks.iter().any(|mark| is_hole(mark));
+    let hole_number = counts_from_one(marks).then_some(marks.len());
+    let means_hole = |mark: &str| {
+        let is_other_spelling = is_gap(mark) || (hole_number.is_some() && hole_number == number(mark));
+        is_hole(mark) || (is_numbered && (mark.is_empty() || (!spells_hole_plainly && is_other_spelling)))
+    };
+    let mut kinds = FxHashMap::default();
+    let mut read = |cell: usize, mark: &str| -> Result<Option<Piece>> {
+        if mark == "?" {
+            return Ok(None);
+        } else if puzzle.rules == Rules::Jump {
+            return peg_or_hole(mark, puzzle.peg_marks).map(Some).ok_or_else(|| not_a_peg(mark, puzzle.peg_marks));
+        } else if puzzle.rules.slides() && means_hole(mark) {
+            return Ok(Some(HOLE));
+        } else if mark.is_empty() || mark.contains(char::is_control) {
+            return Err(Error::input("a piece has no printable label").with_help("write `0` or `.` for a hole"));
+        }
+        let set = legend.set_of(cell);
+        let Twisted { label, twist, modulus } = Twisted::read(mark, legend.sets[set].twists)?;
+        let twists = modulus.unwrap_or(legend.sets[set].twists);
+        let is_tile = puzzle.rules.slides() && is_numbered;
+        let label = number(label).filter(|_| is_tile).map_or_else(|| label.to_owned(), |tile| tile.to_string());
+        let kind = *kinds.entry((set, label.clone())).or_insert_with(|| {
+            legend.kinds.push(Kind { label: label.clone(), set, twists });
+            legend.kinds.len() - 1
+        });
+        if legend.kinds[kind].twists != twists || label == "?" {
+            return Err(Error::input(format!("the pieces {} differ in whether their twist counts", quoted(&label)))
+                .with_help("pieces with one label are identical: give these different labels"));
+        }
+        Ok(Some(Piece { kind: kind as u16, twist: twist % twists }))
+    };
+    let located = |(cell, &mark): (usize, &&str)| read(cell, mark).map_err(|error| error.at(span_of(mark, text)));
+    let pattern = marks.iter().enumerate().map(located).collect::<Result<_>>()?;
+    Ok((Goal::Pattern(pattern), Arc::new(legend)))
+}
+
+/// The marks that `goal_from_marks` reads back as this goal.
+pub(in crate::formats) fn spell_goal(goal: &Goal, legend: &Legend) -> Vec<String> {
+    let spell = |piece: Piece| {
+        let kind = &legend.kinds[usize::from(piece.kind)];
+        match kind.twists {
+            twists if twists == legend.sets[kind.set].twists => legend.spell(piece),
+            1 => format!("{}+?", kind.label),
+            twists => format!("{}+{}%{twists}", kind.label, piece.twist),
+        }
+    };
+    let pattern = goal.pattern(legend.row_lengths.iter().sum());
+    pattern.into_iter().map(|piece| piece.map_or_else(|| "?".into(), spell)).collect()
+}

@@ -1,0 +1,152 @@
+//! The one reader for boards, however they were typed.
+//!
+//! `marks` proposes every way to cut the text into pieces. Each proposal is checked against the
+//! puzzle, and the text is accepted when exactly one board survives.
+
+mod goal;
+mod marks;
+mod picture;
+mod pieces;
+#[cfg(feature = "cli")]
+mod tiles;
+
+pub(super) use goal::{goal_from_marks, read_goal, spell_goal};
+pub(super) use picture::{draw_picture, read_picture, read_shape};
+pub(super) use pieces::PieceReader;
+#[cfg(feature = "cli")]
+pub(crate) use tiles::tile_size;
+
+use super::text::{normalise, span_of};
+use super::twisty;
+use crate::words::counted;
+use crate::{Board, Error, Puzzle, Result};
+use marks::{Reading, Vocabulary};
+
+impl Puzzle {
+    /// Reads a board: pieces in reading order, a twsearch scramble, or a KPuzzle pattern.
+    ///
+    /// ```
+    /// let puzzle = movespace::Puzzle::load("tiles:2x3")?;
+    /// assert_eq!(puzzle.board("[[1,2,_],[4,5,3]]")?.to_string(), "1 2 0/4 5 3");
+    /// # Ok::<(), movespace::Error>(())
+    /// ```
+    pub fn board(&self, text: &str) -> Result<Board> {
+        let text = normalise(text);
+        self.read_one_board(&text).map_err(|error| error.locate("<board>", &text, 1))
+    }
+
+    pub(crate) fn read_one_board(&self, text: &str) -> Result<Board> {
+        let mut boards = self.read_boards(text)?;
+        match boards.len() {
+            1 => Ok(boards.remove(0)),
+            count => {
+                Err(Error::input(format!("the text holds {count} boards, not one"))
+                    .with_help("keep the one that you mean"))
+            }
+        }
+    }
+
+    /// One board, or as many as a scramble file holds. Errors are marked but not located.
+    pub(crate) fn read_boards(&self, text: &str) -> Result<Vec<Board>> {
+        match twisty::read_positions(self, text) {
+            Some(boards) => boards,
+            None => Ok(vec![self.read_board(text)?]),
+        }
+    }
+
+    /// Whether `text` is a scramble file or one pattern, whose boards take several lines each.
+    #[cfg(feature = "cli")]
+    pub(crate) fn holds_positions(&self, text: &str) -> bool {
+        twisty::read_positions(self, text).is_some_and(|boards| boards.is_ok() || text.contains("Scramble"))
+    }
+
+    pub(super) fn read_board(&self, text: &str) -> Result<Board> {
+        let reader = PieceReader::new(self);
+        let read = |marks: &[&str]| reader.board(marks, text);
+        only_reading(text, &reader.vocabulary(), &self.legend.row_lengths, read, Board::to_string)
+    }
+
+    /// `board` as a board of this puzzle, wherever it came from.
+    pub(crate) fn adopt(&self, board: &Board) -> Result<Board> {
+        if std::sync::Arc::ptr_eq(&board.legend, &self.legend) {
+            return Ok(board.clone());
+        }
+        self.board(&board.to_string())
+    }
+}
+
+/// What `read` makes of the one reading of `text` that has the right shape and that it accepts.
+fn only_reading<T>(
+    text: &str,
+    vocabulary: &Vocabulary,
+    row_lengths: &[usize],
+    read: impl Fn(&[&str]) -> Result<T>,
+    spell: impl Fn(&T) -> String,
+) -> Result<T> {
+    let cells: usize = row_lengths.iter().sum();
+    let mut found: Option<T> = None;
+    // The fault worth reporting is that of the reading which came closest.
+    let mut closest: Option<((bool, usize, usize), Error)> = None;
+    for reading in marks::readings(text, vocabulary) {
+        let marks = reading.rows.concat();
+        let fit = check_shape(&reading, row_lengths, text);
+        let strangers = marks.iter().filter(|mark| !vocabulary.knows(mark)).count();
+        let distance = (fit.is_err(), marks.len().abs_diff(cells) + strangers, reading.liberties);
+        match (fit.and_then(|()| read(&marks)), &found) {
+            (Ok(value), None) => found = Some(value),
+            (Ok(value), Some(first)) if spell(first) != spell(&value) => {
+                return Err(ambiguous(&spell(first), &spell(&value)).at(0..text.len()));
+            }
+            (Err(error), None) if closest.as_ref().is_none_or(|(least, _)| distance < *least) => {
+                closest = Some((distance, error));
+            }
+            _ => {}
+        }
+    }
+    found.ok_or_else(|| closest.map_or_else(|| empty_board(cells), |(_, error)| error))
+}
+
+fn empty_board(cells: usize) -> Error {
+    Error::input("the board is empty").with_help(format!("give {} in reading order", counted(cells, "piece"))).at(0..0)
+}
+
+fn ambiguous(first: &str, second: &str) -> Error {
+    Error::input(format!("the board can be read in two ways: `{first}` or `{second}`"))
+        .with_help("write the one you mean, with spaces between pieces and `/` between rows")
+}
+
+fn check_shape(reading: &Reading, row_lengths: &[usize], text: &str) -> Result<()> {
+    let cells: usize = row_lengths.iter().sum();
+    let span = |row: &[&str]| span_of(row[0], text).start..span_of(row[row.len() - 1], text).end;
+    let shape = match row_lengths {
+        [_] => format!("the puzzle has {}", counted(cells, "cell")),
+        [first, rest @ ..] if rest.iter().all(|length| length == first) => {
+            format!("the puzzle has {} rows of {first}", row_lengths.len())
+        }
+        _ => format!("the puzzle's rows have {} cells", crate::words::listed(row_lengths)),
+    };
+    let fault = |message: String, row: &[&str]| Err(Error::input(message).with_help(shape.clone()).at(span(row)));
+    let rows = &reading.rows;
+    // A puzzle drawn as one row says nothing about how its boards are laid out.
+    if rows.len() > 1 && row_lengths.len() > 1 {
+        for (index, (row, &length)) in rows.iter().zip(row_lengths).enumerate() {
+            if row.len() != length {
+                return fault(format!("row {} has {}, not {length}", index + 1, counted(row.len(), "piece")), row);
+            }
+        }
+        if rows.len() != row_lengths.len() {
+            let message = format!("the board has {} rows, not {}", rows.len(), row_lengths.len());
+            return fault(message, &rows[rows.len() - 1]);
+        }
+    }
+    let count: usize = rows.iter().map(Vec::len).sum();
+    if count != cells {
+        return fault(format!("the board has {}, not {cells}", counted(count, "piece")), &rows[0]);
+    }
+    match reading.size {
+        Some(size) if !size.allows(row_lengths) => {
+            fault(format!("the size line says {}", size.line.trim()), &[size.line])
+        }
+        _ => Ok(()),
+    }
+}

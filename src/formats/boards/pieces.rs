@@ -1,0 +1,198 @@
+//! From one mark for each cell to a board that has the right pieces.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::super::text::span_of;
+use super::marks::Vocabulary;
+use crate::model::{HOLE, Kind, Legend, PEG, Piece};
+use crate::words::{counted, listed, quoted};
+use crate::{Board, Error, Puzzle, Result, Rules};
+
+pub(super) fn is_hole(mark: &str) -> bool {
+    matches!(mark, "0" | ".")
+}
+
+/// The further ways to write a hole among numbered tiles.
+pub(super) fn is_gap(mark: &str) -> bool {
+    ["", "_", "*", "-", "x", "X", "–", "null", "None"].contains(&mark)
+        || ['_', '*', '-', '.'].iter().any(|&letter| mark.chars().all(|other| other == letter))
+        || number(mark) == Some(0)
+}
+
+/// A whole number as people and spreadsheets write it: `7`, `07`, `7.0`.
+pub(super) fn number(mark: &str) -> Option<usize> {
+    let (whole, fraction) = mark.split_once('.').unwrap_or((mark, "0"));
+    let is_whole = !fraction.is_empty() && fraction.bytes().all(|digit| digit == b'0');
+    whole.parse().ok().filter(|_| is_whole && !whole.starts_with('+'))
+}
+
+/// Whether the marks are exactly 1 to N, in which case N stands for the hole.
+pub(super) fn counts_from_one(marks: &[&str]) -> bool {
+    let mut numbers: Vec<_> = marks.iter().map(|mark| number(mark)).collect();
+    numbers.sort_unstable();
+    numbers.into_iter().eq((1..=marks.len()).map(Some))
+}
+
+/// A peg or a hole, in the puzzle's own marks or the usual ones.
+pub(super) fn peg_or_hole(mark: &str, [peg, hole]: [char; 2]) -> Option<Piece> {
+    let mut letters = mark.chars();
+    let letter = letters.next().filter(|_| letters.next().is_none())?;
+    let spellings = [(peg, PEG), (hole, HOLE), ('x', PEG), ('.', HOLE), ('1', PEG), ('0', HOLE)];
+    let exact = spellings.iter().find(|(known, _)| *known == letter);
+    let found = exact.or_else(|| spellings.iter().find(|(known, _)| known.eq_ignore_ascii_case(&letter)));
+    found.map(|&(_, piece)| piece)
+}
+
+pub(super) fn not_a_peg(mark: &str, [peg, hole]: [char; 2]) -> Error {
+    Error::input(format!("{} is neither a peg nor a hole", quoted(mark))).with_help(format!(
+        "write `{peg}` for a peg and `{hole}` for a hole, or name your marks in the puzzle file: legend = {{ peg = \"o\", hole = \"-\" }}"
+    ))
+}
+
+/// A mark of an oriented set, taken apart: `LABEL`, `LABEL+TWIST`, `LABEL+?` or `LABEL+TWIST%MODULUS`.
+pub(super) struct Twisted<'a> {
+    pub label: &'a str,
+    pub twist: u8,
+    pub modulus: Option<u8>,
+}
+
+impl<'a> Twisted<'a> {
+    pub fn read(mark: &'a str, twists: u8) -> Result<Self> {
+        let Some((label, suffix)) = mark.rsplit_once('+').filter(|(label, _)| twists > 1 && !label.is_empty()) else {
+            return Ok(Self { label: mark, twist: 0, modulus: None });
+        };
+        let suffix = if suffix == "?" { "0%1" } else { suffix };
+        let (twist, modulus) = suffix.split_once('%').map_or((suffix, None), |(a, b)| (a, Some(b)));
+        match (twist.parse::<u8>(), modulus.map(str::parse::<u8>).transpose()) {
+            (Ok(twist), Ok(modulus)) if twist < twists && modulus.is_none_or(|m| m > 0 && twists.is_multiple_of(m)) => {
+                Ok(Self { label, twist, modulus })
+            }
+            _ => Err(Error::input(format!("{} has an impossible twist", quoted(mark)))
+                .with_help(format!("after the `+` comes a twist from 0 to {}", twists - 1))),
+        }
+    }
+}
+
+pub(in crate::formats) struct PieceReader<'a> {
+    puzzle: &'a Puzzle,
+    exact: FxHashMap<(usize, &'a str), u16>,
+    /// By lower-case label. `None` where the goal makes case count.
+    folded: FxHashMap<(usize, String), Option<u16>>,
+    is_numbered: bool,
+}
+
+impl<'a> PieceReader<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Self {
+        let (mut exact, mut folded) = (FxHashMap::default(), FxHashMap::default());
+        for (index, kind) in puzzle.legend.kinds.iter().enumerate().skip(1) {
+            exact.insert((kind.set, kind.label.as_str()), index as u16);
+            let entry = folded.entry((kind.set, kind.label.to_lowercase()));
+            entry.and_modify(|kind| *kind = None).or_insert(Some(index as u16));
+        }
+        let is_numbered = exact.keys().all(|(_, label)| number(label).is_some());
+        Self { puzzle, exact, folded, is_numbered }
+    }
+
+    pub(super) fn vocabulary(&self) -> Vocabulary<'_> {
+        let puzzle = self.puzzle;
+        let mut keeps: String =
+            self.exact.keys().flat_map(|(_, label)| label.matches(|c: char| !c.is_alphanumeric())).collect();
+        if puzzle.rules == Rules::Jump {
+            keeps.extend(puzzle.peg_marks);
+        }
+        let is_mark = move |mark: &str| match puzzle.rules {
+            Rules::Jump => mark == "?" || peg_or_hole(mark, puzzle.peg_marks).is_some(),
+            _ => {
+                let label = mark.rsplit_once('+').map_or(mark, |(label, _)| label);
+                let is_label = |set| self.kind(set, mark).or_else(|| self.kind(set, label)).is_some();
+                mark == "?"
+                    || (self.is_numbered && number(mark).is_some())
+                    || (0..puzzle.legend.sets.len()).any(is_label)
+            }
+        };
+        Vocabulary { keeps, is_mark: Box::new(is_mark), allows_empty_fields: puzzle.rules.slides() && self.is_numbered }
+    }
+
+    fn kind(&self, set: usize, label: &str) -> Option<u16> {
+        let means_hole = || is_hole(label) || (self.is_numbered && is_gap(label));
+        (self.exact.get(&(set, label)).copied())
+            .or_else(|| self.folded.get(&(set, label.to_lowercase())).copied().flatten())
+            .or_else(|| self.exact.get(&(set, number(label)?.to_string().as_str())).copied())
+            .or_else(|| (self.puzzle.rules.slides() && means_hole()).then_some(HOLE.kind))
+    }
+
+    /// The board of `marks`. Errors point into `text`, where the marks are slices of it.
+    pub fn board(&self, marks: &[&str], text: &str) -> Result<Board> {
+        let puzzle = self.puzzle;
+        if puzzle.rules == Rules::Jump {
+            let piece = |mark: &&str| {
+                peg_or_hole(mark, puzzle.peg_marks)
+                    .ok_or_else(|| not_a_peg(mark, puzzle.peg_marks).at(span_of(mark, text)))
+            };
+            return Ok(puzzle.board_of(marks.iter().map(piece).collect::<Result<_>>()?));
+        }
+        let hole_number = (puzzle.rules.slides() && counts_from_one(marks)).then_some(marks.len());
+        let accepts_strangers = puzzle.goal.only_board().is_none();
+        let mut legend = Cow::Borrowed(&*puzzle.legend);
+        let mut strangers = FxHashMap::default();
+        let mut cells = Vec::with_capacity(marks.len());
+        for (cell, &mark) in marks.iter().enumerate() {
+            let set = legend.set_of(cell);
+            let twists = legend.sets[set].twists;
+            let Twisted { label, twist, .. } =
+                Twisted::read(mark, twists).map_err(|error| error.at(span_of(mark, text)))?;
+            let kind = match self.kind(set, label) {
+                Some(kind) => kind,
+                None if hole_number.is_some() && hole_number == number(label) => HOLE.kind,
+                None if accepts_strangers && legend.kinds.len() < usize::from(u16::MAX) => {
+                    *strangers.entry((set, label)).or_insert_with(|| {
+                        legend.to_mut().kinds.push(Kind { label: label.to_owned(), set, twists });
+                        legend.kinds.len() as u16 - 1
+                    })
+                }
+                None => return Err(self.unknown(set, label).at(span_of(mark, text))),
+            };
+            cells.push(Piece { kind, twist: twist % legend.kinds[usize::from(kind)].twists });
+        }
+        self.check_counts(&cells, &legend, marks, text)?;
+        Ok(match legend {
+            Cow::Borrowed(_) => puzzle.board_of(cells),
+            Cow::Owned(legend) => Board { cells, legend: Arc::new(legend) },
+        })
+    }
+
+    fn unknown(&self, set: usize, label: &str) -> Error {
+        let kinds = self.puzzle.legend.kinds.iter().skip(1).filter(|kind| kind.set == set);
+        let hole = if self.puzzle.rules.slides() { ", and `0` or `.` for a hole" } else { "" };
+        Error::input(format!("the goal has no piece {}", quoted(label)))
+            .with_help(format!("its pieces are {}{hole}", listed(kinds.map(|kind| &kind.label))))
+    }
+
+    fn check_counts(&self, cells: &[Piece], legend: &Legend, marks: &[&str], text: &str) -> Result<()> {
+        let (mut have, mut need) = (vec![0; legend.kinds.len()], vec![0; legend.kinds.len()]);
+        for (piece, wanted) in cells.iter().zip(self.puzzle.goal.pattern(cells.len())) {
+            have[usize::from(piece.kind)] += 1;
+            wanted.inspect(|wanted| need[usize::from(wanted.kind)] += 1);
+        }
+        if have.iter().zip(&need).all(|(have, need)| have >= need) {
+            return Ok(());
+        }
+        let is_exact = need.iter().sum::<usize>() == cells.len();
+        let is_wrong = |&kind: &usize| have[kind] < need[kind] || (is_exact && have[kind] > need[kind]);
+        let describe = |kind: usize| {
+            let name = if kind == 0 { "the hole".to_owned() } else { quoted(&legend.kinds[kind].label) };
+            match have[kind] {
+                0 => format!("{name} is missing"),
+                count => format!("{name} appears {} instead of {}", counted(count, "time"), need[kind]),
+            }
+        };
+        let spare = cells.iter().rposition(|piece| have[usize::from(piece.kind)] > need[usize::from(piece.kind)]);
+        let faults = listed((0..have.len()).filter(is_wrong).map(describe));
+        Err(Error::input(format!("these pieces cannot make the goal: {faults}"))
+            .with_help("a board needs the same pieces as the goal, in any order")
+            .at(span_of(marks[spare.unwrap_or(0)], text)))
+    }
+}

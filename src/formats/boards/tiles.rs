@@ -1,0 +1,66 @@
+//! The size of a board of numbered tiles, taken from the board itself.
+
+use super::marks::{Reading, Vocabulary, readings};
+use super::pieces::{counts_from_one, is_gap, number};
+use crate::words::counted;
+use crate::{Error, Result};
+
+/// The rows and columns of the board in `text`.
+///
+/// A faulty board gets its likeliest size, so that the reader for that size can name the fault.
+pub(crate) fn tile_size(text: &str) -> Result<(usize, usize)> {
+    let is_mark = |mark: &str| number(mark).is_some() || is_gap(mark) || mark == "?";
+    let vocabulary = Vocabulary { keeps: String::new(), is_mark: Box::new(is_mark), allows_empty_fields: true };
+    let readings = readings(text, &vocabulary);
+    let mut sound =
+        readings.iter().filter(|reading| faults(reading) == 0).filter_map(|reading| Some((size(reading)?, reading)));
+    if let Some((first, reading)) = sound.next() {
+        let spell = |reading: &Reading, (_, columns): (usize, usize)| {
+            let marks: Vec<_> =
+                reading.rows.concat().into_iter().map(|mark| if is_gap(mark) { "0" } else { mark }).collect();
+            marks.chunks(columns).map(|row| row.join(" ")).collect::<Vec<_>>().join("/")
+        };
+        return match sound.find(|(other, _)| *other != first) {
+            Some((second, other)) => {
+                Err(super::ambiguous(&spell(reading, first), &spell(other, second)).at(0..text.len()))
+            }
+            None => Ok(first),
+        };
+    }
+    let Some(likeliest) = readings.iter().min_by_key(|reading| (faults(reading), reading.liberties)) else {
+        return Err(Error::input("the board is empty").with_help("write it like \"1 2 3/4 5 6/7 0 8\"").at(0..0));
+    };
+    size(likeliest).ok_or_else(|| {
+        Error::input(format!("{} do not make a square", counted(likeliest.rows[0].len(), "piece")))
+            .with_help("put `/` between the rows, or give the size, as in `tiles:3x4`")
+            .at(0..text.len())
+    })
+}
+
+fn size(reading: &Reading) -> Option<(usize, usize)> {
+    let mut lengths: Vec<usize> = reading.rows.iter().map(Vec::len).collect();
+    lengths.sort_unstable();
+    match (&lengths[..], reading.size.and_then(|size| Some((size.rows, size.columns?)))) {
+        ([_], Some(stated)) => Some(stated),
+        ([count], None) => Some((count.isqrt(), count.isqrt())).filter(|_| count.isqrt().pow(2) == *count),
+        _ => Some((lengths.len(), lengths[lengths.len() / 2])),
+    }
+}
+
+/// How far a reading is from a rectangle of the tiles 1, 2, 3, … and one hole.
+fn faults(reading: &Reading) -> usize {
+    let marks = reading.rows.concat();
+    let mut is_used = vec![false; marks.len()];
+    let mut is_spare = |mark: &str| {
+        let tile = if is_gap(mark) { Some(0) } else { number(mark) };
+        tile.and_then(|tile| is_used.get_mut(tile)).is_none_or(|is_used| std::mem::replace(is_used, true))
+    };
+    let spare =
+        if counts_from_one(&marks) { 0 } else { marks.iter().filter(|mark| **mark != "?" && is_spare(mark)).count() };
+    let misshapen = size(reading).is_some_and(|(rows, columns)| {
+        rows.checked_mul(columns) != Some(marks.len())
+            || (reading.rows.len() > 1 && reading.rows.iter().any(|row| row.len() != columns))
+            || reading.size.is_some_and(|size| !size.allows(&vec![columns; rows]))
+    });
+    spare + usize::from(misshapen)
+}

@@ -1,0 +1,87 @@
+//! Everything that turns text into puzzles, boards and moves, and back.
+
+mod algorithm;
+mod boards;
+mod builtins;
+mod move_lists;
+mod overrides;
+mod text;
+mod toml;
+mod twisty;
+
+use std::path::Path;
+
+pub(crate) use text::normalise;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    boards::tile_size,
+    builtins::{FAMILIES, starter},
+    overrides::TILE_GOALS,
+    text::{read_file, read_stream},
+};
+
+use crate::{Error, Puzzle, Result};
+
+impl Puzzle {
+    /// Opens a `.toml`, `.tws` or KPuzzle `.json` file, or a built-in such as `tiles:3x4`.
+    pub fn load(name: impl AsRef<Path>) -> Result<Self> {
+        let path = name.as_ref();
+        let name = path.to_string_lossy();
+        // A stray file or folder called `tiles` must not change what the built-in means.
+        if let Some(source) = builtins::source(&name) {
+            return toml::read(&source?, &name);
+        }
+        if !path.exists() && !name.contains(['.', '/', '\\']) {
+            return Err(builtins::unknown(&name));
+        }
+        let text = text::read_file(path)?;
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            Some("toml") => toml::read(&text, &name),
+            Some("tws") => twisty::read_tws(&text, &name),
+            Some("json") => twisty::read_kpuzzle(&text, &name),
+            _ if text.trim_start().starts_with('{') => twisty::read_kpuzzle(&text, &name),
+            _ if text.lines().any(|line| line.starts_with("Set ")) => twisty::read_tws(&text, &name),
+            _ => toml::read(&text, &name),
+        }
+    }
+
+    /// Reads the text of a puzzle file.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        toml::read(&text::normalise(text), "<puzzle>")
+    }
+
+    /// Reads a twsearch or ksolve definition.
+    pub fn from_tws(text: &str) -> Result<Self> {
+        twisty::read_tws(&text::normalise(text), "<puzzle>")
+    }
+
+    /// Reads a KPuzzle definition.
+    pub fn from_kpuzzle(text: &str) -> Result<Self> {
+        twisty::read_kpuzzle(&text::normalise(text), "<puzzle>")
+    }
+
+    /// The puzzle file for this puzzle: the text it was read from, while that still describes it.
+    pub fn to_toml(&self) -> String {
+        self.source.clone().unwrap_or_else(|| toml::write(self))
+    }
+
+    /// This puzzle as a twsearch definition. Fails where that format cannot express it.
+    pub fn to_tws(&self) -> Result<String> {
+        twisty::write_tws(self)
+    }
+}
+
+/// Refuses a size that only a mistake would ask for, before anything is allocated for it.
+fn check_size(count: usize, most: usize, what: &str) -> Result<()> {
+    if count <= most {
+        return Ok(());
+    }
+    let most = crate::words::grouped(most);
+    Err(Error::input(format!("too many {what}")).with_help(format!("the limit is {most}")))
+}
+
+/// Each move of a `permute` puzzle is stored for every cell.
+fn check_move_count(moves: usize, cells: usize) -> Result<()> {
+    check_size(moves, (8_000_000 / cells.max(1)).min(2_000), "moves for a board of this size")
+}

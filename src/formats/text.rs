@@ -1,0 +1,65 @@
+//! Users' files as plain text, whatever saved them.
+
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use crate::{Error, Result};
+
+const MOST_BYTES: u64 = 256 << 20;
+
+pub(crate) fn read_file(path: &Path) -> Result<String> {
+    let name = path.display().to_string();
+    read_stream(std::fs::File::open(path).map_err(|error| unreadable(&name, &error))?, &name)
+}
+
+pub(crate) fn read_stream(stream: impl Read, name: &str) -> Result<String> {
+    let mut bytes = Vec::new();
+    stream.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    super::check_size(bytes.len(), MOST_BYTES as usize, &format!("bytes in {name}"))?;
+    let text = decode(&bytes);
+    if text.contains('\0') {
+        return Err(Error::input(format!("{name} is not a text file")).with_help("save it as plain text"));
+    }
+    Ok(normalise(&text))
+}
+
+fn unreadable(name: &str, error: &io::Error) -> Error {
+    use io::ErrorKind::*;
+    match error.kind() {
+        NotFound | NotADirectory | InvalidFilename => {
+            Error::input(format!("there is no file {name}")).with_help("check the name, and the folder that you are in")
+        }
+        IsADirectory => Error::input(format!("{name} is a folder")).with_help("name a file in it"),
+        PermissionDenied => Error::input(format!("cannot read {name}: {error}")),
+        _ => Error::system(format!("cannot read {name}: {error}")),
+    }
+}
+
+/// UTF-16 with or without a byte-order mark, UTF-8, or failing those Latin-1.
+fn decode(bytes: &[u8]) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16_lossy(&units)
+    };
+    match bytes {
+        [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
+        _ => match std::str::from_utf8(bytes) {
+            Ok(text) => text.to_owned(),
+            Err(_) => bytes.iter().map(|&byte| char::from(byte)).collect(),
+        },
+    }
+}
+
+/// One kind of line end, and none of the invisible marks that editors leave.
+pub(crate) fn normalise(text: &str) -> String {
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    text.replace(['\u{feff}', '\u{200b}', '\u{1a}'], "").replace(['\u{a0}', '\u{202f}'], " ")
+}
+
+/// The bytes of `whole` that its slice `part` covers.
+pub(super) fn span_of(part: &str, whole: &str) -> Range<usize> {
+    let start = (part.as_ptr() as usize).wrapping_sub(whole.as_ptr() as usize).min(whole.len());
+    start..start + part.len()
+}

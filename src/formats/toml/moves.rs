@@ -1,0 +1,231 @@
+//! The `[moves]` table.
+
+use rustc_hash::FxHashSet;
+
+use super::super::algorithm::{check_name, derive_sequences};
+use super::super::check_move_count;
+use super::super::overrides::check_cell;
+use super::super::text::span_of;
+use super::fields::{Field, Table};
+use super::shorthands;
+use crate::model::{Cell, Generator, Legend, Role, Transform};
+use crate::words::{listed, quoted, suggest};
+use crate::{Error, Puzzle, Result};
+
+const COMMON_KEYS: [&str; 3] = ["inverse", "one-way", "helper"];
+/// Each way to say what a move does, with the further keys that it takes.
+const FORMS: [(&str, &[&str]); 6] = [
+    ("cycles", &["twist"]),
+    ("shift", &["row", "column", "by", "twist"]),
+    ("turn", &["row", "column", "block", "twist"]),
+    ("mirror", &["row", "column", "block", "twist"]),
+    ("reverse", &["twist"]),
+    ("sequence", &[]),
+];
+
+pub(super) fn read(field: &Field, puzzle: &Puzzle) -> Result<Vec<Generator>> {
+    let (mut generators, mut origins) = (Vec::new(), Vec::new());
+    for entry in field.table()?.fields() {
+        generators.extend(read_entry(&entry, puzzle).map_err(|error| error.at(entry.span()))?);
+        origins.resize(generators.len(), entry.clone());
+        check_move_count(generators.len(), puzzle.cells()).map_err(|error| error.at(entry.span()))?;
+    }
+    if generators.iter().all(|generator| generator.role == Role::Helper) {
+        return Err(field.fault("there are no moves", "add a line like a = { cycles = [[0, 1, 2]] }"));
+    }
+    let twists = puzzle.legend.twists_by_cell();
+    derive_sequences(&mut generators, &twists).map_err(|(index, error)| {
+        origins[index].relocate(error, generators[index].sequence.as_deref().unwrap_or_default())
+    })?;
+    check_names(&generators, &twists).map_err(|(index, error)| error.at(origins[index].span()))?;
+    Ok(generators)
+}
+
+/// Finds a name that two moves share, counting the names of inverses.
+pub(in crate::formats) fn check_names(generators: &[Generator], twists: &[u8]) -> Result<(), (usize, Error)> {
+    let mut taken = FxHashSet::default();
+    for (index, generator) in generators.iter().enumerate() {
+        let has_inverse = generator.role == Role::TwoWay && generator.transform.inverse(twists) != generator.transform;
+        let inverse = generator.inverse.clone().unwrap_or_else(|| format!("{}'", generator.name));
+        for name in std::iter::once(generator.name.clone()).chain(has_inverse.then_some(inverse)) {
+            check_name(&name).map_err(|error| (index, error))?;
+            if !taken.insert(name.clone()) {
+                let help =
+                    "each move brings its own inverse, so an inverse needs no entry: remove or rename one of the two";
+                return Err((index, Error::input(format!("two moves are called {}", quoted(&name))).with_help(help)));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// One move, or the numbered family that `each`, `block` or `prefixes` makes.
+fn read_entry(entry: &Field, puzzle: &Puzzle) -> Result<Vec<Generator>> {
+    let Ok(table) = entry.table() else {
+        let help = match entry.key {
+            key if super::KEYS.contains(&key) => format!("move `{key}` above the line [moves]"),
+            key => format!("write it like {key} = {{ cycles = [[0, 1, 2]] }}"),
+        };
+        return Err(entry.fault(format!("{} is not written as a move", quoted(entry.key)), help));
+    };
+    let Some((form, own_keys, field)) = FORMS.iter().find_map(|&(form, keys)| Some((form, keys, table.get(form)?)))
+    else {
+        table.allow_only(&[&FORMS.map(|form| form.0)[..], &COMMON_KEYS, FORMS[1].1, &["block"]].concat())?;
+        return Err(entry.fault(
+            format!("{} does not say what it does", quoted(entry.key)),
+            format!("give one of {}", listed(FORMS.map(|form| form.0))),
+        ));
+    };
+    if let Some(second) = FORMS.iter().filter(|other| other.0 != form).find_map(|other| table.get(other.0)) {
+        return Err(second.fault(
+            format!("a move has `{form}` or `{}`, not both", second.key),
+            "define each part with helper = true, and join them with `sequence`",
+        ));
+    }
+    table.allow_only(&[&[form], own_keys, &COMMON_KEYS].concat())?;
+
+    let single = |rewrite| vec![(String::new(), rewrite)];
+    let family = match form {
+        "cycles" => single(cycles(&field, &puzzle.legend, puzzle.cells())?),
+        "sequence" => single(Rewrite::new()),
+        _ => shorthands::expand(&field, &table, &puzzle.shape)?,
+    };
+    let (role, inverse) = role_and_inverse(&table)?;
+    let sequence = table.get("sequence").map(|field| field.text().map(str::to_owned)).transpose()?;
+    let twist = table.get("twist").map(|field| field.number()).transpose()?.unwrap_or(0);
+    let generator = |(number, rewrite): (String, Rewrite)| {
+        Ok(Generator {
+            name: format!("{}{number}", entry.key),
+            inverse: inverse.map(|name| format!("{name}{number}")),
+            transform: transform(&rewrite, twist, &puzzle.legend, puzzle.cells())?,
+            role,
+            sequence: sequence.clone(),
+        })
+    };
+    let mut generators = family.into_iter().map(generator).collect::<Result<Vec<_>>>()?;
+    // Turning over one pancake only does something if it is burnt.
+    let idle = Transform::identity(puzzle.cells());
+    generators.retain(|generator| generator.name == entry.key || generator.transform != idle);
+    Ok(generators)
+}
+
+fn role_and_inverse<'a>(table: &Table<'a>) -> Result<(Role, Option<&'a str>)> {
+    let is_set = |key| table.get(key).map_or(Ok(false), |field| field.flag());
+    let role = match (is_set("helper")?, is_set("one-way")?) {
+        (true, _) => Role::Helper,
+        (_, true) => Role::OneWay,
+        _ => Role::TwoWay,
+    };
+    match table.get("inverse") {
+        Some(field) if role == Role::OneWay => {
+            Err(field.fault("a one-way move has no inverse", "remove `inverse` or `one-way`"))
+        }
+        field => Ok((role, field.map(|field| field.text()).transpose()?)),
+    }
+}
+
+/// Each piece that a move takes hold of: where from, where to, and its twist on landing.
+pub(super) type Rewrite = Vec<(Cell, Cell, usize)>;
+
+fn transform(rewrite: &Rewrite, extra_twist: usize, legend: &Legend, cells: usize) -> Result<Transform> {
+    let mut transform = Transform::identity(cells);
+    for &(from, to, twist) in rewrite {
+        let set = &legend.sets[legend.set_of(to)];
+        if !set.cells.contains(&from) {
+            return Err(Error::input(format!(
+                "this takes a piece from cell {from} to cell {to}, which is in another set"
+            ))
+            .with_help(format!(
+                "pieces stay in their set; `{}` has the cells {} to {}",
+                set.name,
+                set.cells.start,
+                set.cells.end - 1
+            )));
+        }
+        if legend.sets.iter().all(|set| set.twists == 1) && twist + extra_twist > 0 {
+            return Err(Error::input("this twists pieces that have no orientation")
+                .with_help("say how many they have, like twists = 2, above [moves]"));
+        }
+        transform.send(from, to);
+        transform.twist[to] = ((twist + extra_twist) % usize::from(set.twists)) as u8;
+    }
+    Ok(transform)
+}
+
+/// Collects cycles, and refuses a cell that comes twice.
+struct Cycles {
+    rewrite: Rewrite,
+    is_used: Vec<bool>,
+    open: Vec<(Cell, usize)>,
+}
+
+impl Cycles {
+    fn add(&mut self, cell: Cell, twist: usize) -> Result<()> {
+        let cell = check_cell(cell, self.is_used.len())?;
+        if std::mem::replace(&mut self.is_used[cell], true) {
+            return Err(Error::input(format!("cell {cell} comes twice in one move"))
+                .with_help("a cell has one piece, which goes to one place: name it once"));
+        }
+        self.open.push((cell, twist));
+        Ok(())
+    }
+
+    fn close(&mut self) {
+        let cycle = std::mem::take(&mut self.open);
+        let landings = cycle.iter().cycle().skip(1);
+        self.rewrite.extend(cycle.iter().zip(landings).map(|(&(from, _), &(to, twist))| (from, to, twist)));
+    }
+}
+
+fn cycles(field: &Field, legend: &Legend, cells: usize) -> Result<Rewrite> {
+    let mut cycles = Cycles { rewrite: Rewrite::new(), is_used: vec![false; cells], open: Vec::new() };
+    if !field.is_list() {
+        field.read_text(|text| cycles_from_text(text, legend, &mut cycles))?;
+        return Ok(cycles.rewrite);
+    }
+    for cycle in field.list()? {
+        let list = cycle.list().map_err(|error| {
+            error.with_help("it is a list of cycles, so even one has two pairs of brackets: [[0, 1, 2]]")
+        })?;
+        for cell in list {
+            cycles.add(cell.number()?, 0).map_err(|error| error.at(cell.span()))?;
+        }
+        cycles.close();
+    }
+    Ok(cycles.rewrite)
+}
+
+/// `(0 1 2)(3 4)`. A cell may be followed by `+TWIST`, and a set's name numbers the cells after it from 0.
+fn cycles_from_text(text: &str, legend: &Legend, cycles: &mut Cycles) -> Result<()> {
+    let malformed = |part: &str| {
+        Error::input(format!("{} is not cycle notation", quoted(part.trim())))
+            .with_help("write it like \"(0 1 2)(3 4)\"")
+            .at(span_of(part.trim(), text))
+    };
+    let mut cells = 0..cycles.is_used.len();
+    for part in text.split_inclusive(')').filter(|part| !part.trim().is_empty()) {
+        let (name, inside) =
+            part.strip_suffix(')').and_then(|part| part.split_once('(')).ok_or_else(|| malformed(part))?;
+        let name = name.trim_matches(|letter: char| letter.is_whitespace() || letter == ',');
+        if !name.is_empty() {
+            let names = legend.sets.iter().map(|set| set.name.as_str());
+            let set =
+                legend.sets.iter().find(|set| set.name == name).ok_or_else(|| match legend.sets[0].name.as_str() {
+                    "" => malformed(part),
+                    _ => Error::input(format!("there is no set {}", quoted(name)))
+                        .with_help(suggest(name, names))
+                        .at(span_of(name, text)),
+                })?;
+            cells = set.cells.clone();
+        }
+        for word in inside.split(|letter: char| letter.is_whitespace() || letter == ',').filter(|word| !word.is_empty())
+        {
+            let (cell, twist) = word.split_once('+').unwrap_or((word, "0"));
+            let (Ok(cell), Ok(twist)) = (cell.parse(), twist.parse::<u8>()) else { return Err(malformed(word)) };
+            let added = check_cell(cell, cells.len()).and_then(|cell| cycles.add(cells.start + cell, twist.into()));
+            added.map_err(|error| error.at(span_of(word, text)))?;
+        }
+        cycles.close();
+    }
+    Ok(())
+}

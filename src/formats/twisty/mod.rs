@@ -1,0 +1,211 @@
+//! The formats of twisty-puzzle programs: twsearch's `.tws` and KPuzzle JSON.
+//!
+//! Both list sets, a solved state and moves, with pieces as numbers. Their readers produce
+//! those, and this module makes a puzzle of them.
+
+mod kpuzzle;
+mod tws;
+mod write;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(super) use kpuzzle::read_kpuzzle;
+pub(super) use tws::read_tws;
+pub(super) use write::write_tws;
+
+use super::algorithm::derive_sequences;
+use super::boards::{PieceReader, goal_from_marks};
+use super::{check_move_count, check_size, toml};
+use crate::model::{Generator, Goal, Legend, MOST_CELLS, Role, Set, Shape, Transform};
+use crate::words::{listed, quoted, suggest};
+use crate::{Board, Error, Metric, Puzzle, Result, Rules};
+
+/// The label of the identical pieces that a `.tws` file writes as `?`.
+const ANONYMOUS: &str = "_";
+
+/// What a state says about one cell.
+#[derive(Clone, Copy)]
+struct Numbered {
+    /// Counted from 1. `None` for an anonymous piece.
+    piece: Option<usize>,
+    twist: u8,
+    /// How many of its orientations can be told apart, if not all.
+    modulus: Option<u8>,
+}
+
+impl Numbered {
+    fn mark(self, label: &str, set: &Set) -> String {
+        match self.modulus {
+            _ if set.twists == 1 => label.to_owned(),
+            Some(modulus) => format!("{label}+{}%{modulus}", self.twist),
+            None => format!("{label}+{}", self.twist),
+        }
+    }
+}
+
+/// A state, by set. A set that it leaves out is solved.
+type State = Vec<Option<Vec<Numbered>>>;
+
+#[derive(Default)]
+struct Definition {
+    name: Option<String>,
+    sets: Vec<Set>,
+    solved: State,
+    solved_span: Range<usize>,
+    /// Each move with its place in the file.
+    moves: Vec<(Generator, Range<usize>)>,
+}
+
+impl Definition {
+    fn cells(&self) -> usize {
+        self.sets.last().map_or(0, |set| set.cells.end)
+    }
+
+    fn add_set(&mut self, name: &str, count: usize, twists: usize) -> Result<()> {
+        let first = self.cells();
+        check_size(first.saturating_add(count), MOST_CELLS, "pieces")?;
+        check_size(twists, u8::MAX.into(), "orientations")?;
+        if count == 0 || twists == 0 || !Set::is_name(name) || self.sets.iter().any(|set| set.name == name) {
+            return Err(Error::input(format!("{} cannot be a set", quoted(name)))
+                .with_help("a set needs a one-word name of its own, at least one piece and at least one orientation"));
+        }
+        self.sets.push(Set { name: name.into(), cells: first..first + count, twists: twists as u8 });
+        Ok(())
+    }
+
+    /// Adds a move given by `transform`, or else by `sequence`.
+    fn add_move(
+        &mut self,
+        name: &str,
+        transform: Option<Transform>,
+        sequence: Option<String>,
+        span: Range<usize>,
+    ) -> Result<()> {
+        check_move_count(self.moves.len() + 1, self.cells()).map_err(|error| error.at(span.clone()))?;
+        let role = if is_rotation(name) { Role::Helper } else { Role::TwoWay };
+        let transform = transform.unwrap_or_else(|| Transform::identity(self.cells()));
+        self.moves.push((Generator { name: name.into(), inverse: None, transform, role, sequence }, span));
+        Ok(())
+    }
+
+    fn into_puzzle(self) -> Result<Puzzle> {
+        let shape = Shape::from_rows(self.sets.iter().map(|set| set.cells.len()));
+        let mut puzzle = Puzzle::blank(Rules::Permute, shape, self.sets);
+        (puzzle.goal, puzzle.legend) =
+            goal_of(&puzzle, &self.solved).map_err(|error| error.map_span(|_| self.solved_span))?;
+        let (mut generators, spans): (Vec<_>, Vec<_>) = self.moves.into_iter().unzip();
+        let twists = puzzle.legend.twists_by_cell();
+        derive_sequences(&mut generators, &twists)
+            .and_then(|()| toml::check_names(&generators, &twists))
+            .map_err(|(index, error)| error.map_span(|_| spans[index].clone()).at(spans[index].clone()))?;
+        if generators.iter().all(|generator| generator.role == Role::Helper) {
+            return Err(Error::input("there are no moves")
+                .with_help("x, y, z and names like Uv are rotations of the whole puzzle, not moves"));
+        }
+        let rotations: Vec<&str> =
+            generators.iter().map(|generator| generator.name.as_str()).filter(|name| is_rotation(name)).collect();
+        if !rotations.is_empty() {
+            puzzle.notes.push(format!("set aside as rotations of the whole puzzle, not moves: {}", listed(rotations)));
+        }
+        (puzzle.name, puzzle.metric, puzzle.generators) = (self.name, Metric::Multi, generators);
+        puzzle.derive_steps();
+        Ok(puzzle)
+    }
+}
+
+fn is_rotation(name: &str) -> bool {
+    let is_capitals =
+        |stem: &str| !stem.is_empty() && stem.chars().all(|letter| letter.is_ascii_uppercase() || letter == '_');
+    matches!(name.trim_end_matches(['2', '\'']), "x" | "y" | "z") || name.strip_suffix('v').is_some_and(is_capitals)
+}
+
+/// The name of a set in these formats, which have no unnamed ones.
+fn set_name(set: &Set) -> &str {
+    if set.name.is_empty() { "PIECES" } else { &set.name }
+}
+
+fn find_set(sets: &[Set], name: &str) -> Result<usize> {
+    sets.iter().position(|set| set_name(set) == name).ok_or_else(|| {
+        Error::input(format!("there is no set {}", quoted(name))).with_help(suggest(name, sets.iter().map(set_name)))
+    })
+}
+
+/// Finds the first entry that keeps `sources`, counted from 0, from being a permutation.
+fn misplaced(sources: &[usize]) -> Option<usize> {
+    let mut is_used = vec![false; sources.len()];
+    sources.iter().position(|&source| is_used.get_mut(source).is_none_or(|is_used| std::mem::replace(is_used, true)))
+}
+
+/// The number of each kind of piece: its label where the labels of its set are numbers from 1, else its turn.
+fn kind_numbers(legend: &Legend) -> Vec<Option<usize>> {
+    let own = |label: &str| label.parse().ok().filter(|&number: &usize| number > 0 && number.to_string() == label);
+    let mut numbers = vec![None; legend.kinds.len()];
+    for set in 0..legend.sets.len() {
+        let kinds = || {
+            (1..legend.kinds.len())
+                .filter(|&kind| legend.kinds[kind].set == set && legend.kinds[kind].label != ANONYMOUS)
+        };
+        let is_numbered = kinds().all(|kind| own(&legend.kinds[kind].label).is_some());
+        for (turn, kind) in kinds().enumerate() {
+            numbers[kind] = if is_numbered { own(&legend.kinds[kind].label) } else { Some(turn + 1) };
+        }
+    }
+    numbers
+}
+
+/// One mark for each cell, in the labels of `puzzle`.
+fn marks_of(puzzle: &Puzzle, state: &State) -> Vec<String> {
+    let legend = &puzzle.legend;
+    let numbers = kind_numbers(legend);
+    let labels: rustc_hash::FxHashMap<_, _> =
+        legend.kinds.iter().zip(numbers).skip(1).map(|(kind, number)| ((kind.set, number), &kind.label)).collect();
+    let solved = (legend.kinds.len() > 1).then(|| super::boards::spell_goal(&puzzle.goal, legend));
+    let mut marks = Vec::new();
+    for (index, set) in legend.sets.iter().enumerate() {
+        let mark = |cell: &Numbered| match (labels.get(&(index, cell.piece)), cell.piece) {
+            (Some(label), _) => cell.mark(label, set),
+            (None, Some(number)) => cell.mark(&number.to_string(), set),
+            (None, None) => cell.mark(ANONYMOUS, set),
+        };
+        match (state.get(index).and_then(Option::as_ref), &solved) {
+            (Some(cells), _) => marks.extend(cells.iter().map(mark)),
+            (None, Some(solved)) => marks.extend_from_slice(&solved[set.cells.clone()]),
+            (None, None) => marks.extend((1..=set.cells.len()).map(|number| number.to_string())),
+        }
+    }
+    marks
+}
+
+fn goal_of(puzzle: &Puzzle, state: &State) -> Result<(Goal, Arc<Legend>)> {
+    goal_from_marks(puzzle, &marks_of(puzzle, state).iter().map(String::as_str).collect::<Vec<_>>(), "")
+}
+
+fn board_of(puzzle: &Puzzle, state: &State) -> Result<Board> {
+    PieceReader::new(puzzle).board(&marks_of(puzzle, state).iter().map(String::as_str).collect::<Vec<_>>(), "")
+}
+
+/// The boards of a scramble file or a pattern file, if `text` is one.
+pub(super) fn read_positions(puzzle: &Puzzle, text: &str) -> Option<Result<Vec<Board>>> {
+    if puzzle.rules != Rules::Permute {
+        return None;
+    }
+    match kpuzzle::read_pattern(&puzzle.legend.sets, text) {
+        Some(state) => Some(state.and_then(|state| Ok(vec![board_of(puzzle, &state)?]))),
+        None => tws::read_scrambles(puzzle, text),
+    }
+}
+
+/// The goal of a pattern file or of a scramble file with one entry, if `text` is one.
+pub(super) fn read_goal(puzzle: &Puzzle, text: &str) -> Option<Result<(Goal, Arc<Legend>)>> {
+    if puzzle.rules != Rules::Permute {
+        return None;
+    }
+    if let Some(state) = kpuzzle::read_pattern(&puzzle.legend.sets, text) {
+        return Some(state.and_then(|state| goal_of(puzzle, &state)));
+    }
+    Some(tws::read_scrambles(puzzle, text)?.and_then(|boards| match &boards[..] {
+        [board] => Ok((Goal::exactly(&board.cells), Arc::clone(&board.legend))),
+        _ => Err(Error::input(format!("the file holds {} scrambles", boards.len())).with_help("a goal is one board")),
+    }))
+}

@@ -1,0 +1,52 @@
+//! Exact answers for single-player move puzzles: permutation and twisty puzzles, sliding tiles on
+//! grids, hexagons and graphs, and peg solitaire.
+//!
+//! A [`Puzzle`] comes from a file, from text or from the name of a built-in. It can take a
+//! [census](Puzzle::census) of its boards, and make a [`Solver`] for shortest solutions and their
+//! number. [`Limits`] bound the threads, memory and time of a job. Nothing here prints or exits.
+//!
+//! ```
+//! use movespace::{CensusOptions, Limits, Puzzle};
+//!
+//! let puzzle = Puzzle::load("tiles:3x3")?;
+//! let census = puzzle.census(&CensusOptions::default(), &Limits::default())?;
+//! assert_eq!((census.states, census.max_depth), (181_440, 31));
+//!
+//! let solution = puzzle.solver(&Limits::default()).solve(&census.hardest[0])?;
+//! assert_eq!(solution.length, Some(31));
+//! # Ok::<(), movespace::Error>(())
+//! ```
+
+// Each of these knows only those above it.
+mod words;
+
+mod error;
+
+mod interner;
+mod limits;
+mod machine;
+mod model;
+
+mod formats;
+mod structure;
+
+mod sweep;
+
+mod search;
+
+mod answers;
+
+/// The `movespace` command. It is not part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+#[cfg(test)]
+mod properties;
+
+pub use answers::{Census, CensusOptions, Closest, Count, Outcome, Replay, SamplePath, Solution, Solutions, Solver};
+pub use error::{Error, ErrorKind, Result};
+pub use limits::{Limits, Progress};
+pub use model::{Board, Metric, Puzzle, Rules};
+/// The type of counts that can be of any size.
+pub use num_bigint::BigUint;

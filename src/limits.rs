@@ -1,0 +1,78 @@
+//! What a job may use, and how it is watched and cancelled.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use crate::machine::Tuning;
+
+/// The resources of a job. They decide whether and how fast it ends, never what it answers.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let limits = movespace::Limits::default().threads(2).time(Duration::from_secs(60));
+/// ```
+#[derive(Clone, Default)]
+pub struct Limits {
+    pub(crate) threads: Option<usize>,
+    pub(crate) memory: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) ignores_symmetry: bool,
+    pub(crate) cancel: Option<Arc<AtomicBool>>,
+    pub(crate) progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub(crate) tuning: Tuning,
+}
+
+impl Limits {
+    /// Uses this many threads. The default is every core that the process may use.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Keeps tables within this many bytes. The default is four fifths of the free memory.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Stops each question after this long.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Whether to save work by the puzzle's symmetry. The default is to.
+    pub fn symmetry(self, is_used: bool) -> Self {
+        Self { ignores_symmetry: !is_used, ..self }
+    }
+
+    /// Stops soon after `flag` is set.
+    pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    /// Calls `report` often while a job runs, from any of its threads.
+    pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Arc::new(report)), ..self }
+    }
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Limits");
+        fields.field("threads", &self.threads).field("memory", &self.memory).field("time", &self.time);
+        fields.field("symmetry", &!self.ignores_symmetry).finish_non_exhaustive()
+    }
+}
+
+/// How far a job has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The depth being worked on.
+    pub depth: usize,
+    /// The boards met so far.
+    pub boards: u64,
+    /// The most boards that it will meet, where the puzzle's structure tells.
+    pub total: Option<u64>,
+}

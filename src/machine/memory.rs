@@ -1,0 +1,109 @@
+//! Large zeroed tables on huge pages, and how much memory there is.
+
+use std::ops::{Deref, DerefMut, Range};
+use std::path::Path;
+use std::sync::atomic::AtomicU64;
+
+use super::{Budget, Reservation};
+use crate::{Error, Result};
+
+const HUGE_PAGE: usize = 2 << 20;
+const CACHE_LINE: usize = 64;
+
+/// Zeroed words that count against the memory limit, and start on a cache line.
+pub(crate) struct Words {
+    backing: Backing,
+    range: Range<usize>,
+    _reservation: Reservation,
+}
+
+enum Backing {
+    Heap(Vec<u64>),
+    Mapped(memmap2::MmapMut),
+}
+
+impl Words {
+    pub fn zeroed(count: usize, budget: &Budget) -> Result<Self> {
+        let bytes = count.saturating_mul(8);
+        let _reservation = budget.reserve(bytes)?;
+        // Random access to a large table is bound by address translation unless its pages are huge.
+        let is_mapped = bytes >= HUGE_PAGE / 2 && cfg!(target_os = "linux");
+        let (backing, alignment) = if is_mapped {
+            let map = memmap2::MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE).map_err(|error| {
+                Error::limit(format!("the system refused {} of memory: {error}", crate::words::bytes(bytes as f64)))
+            })?;
+            (Backing::Mapped(map), HUGE_PAGE)
+        } else {
+            (Backing::Heap(vec![0; count + CACHE_LINE / 8]), CACHE_LINE)
+        };
+        let mut words = Self { backing, range: 0..0, _reservation };
+        let start = words.as_ptr().align_offset(alignment);
+        words.range = start..start + count;
+        #[cfg(target_os = "linux")]
+        if let Backing::Mapped(map) = &words.backing {
+            // A last page that would be mostly unused stays small. Without huge pages it is only slower.
+            let huge = (bytes + HUGE_PAGE / 8) / HUGE_PAGE * HUGE_PAGE;
+            let _ = map.advise_range(memmap2::Advice::HugePage, start * 8, huge);
+        }
+        Ok(words)
+    }
+
+    /// These words, for several threads to write at once.
+    pub fn shared(&mut self) -> &[AtomicU64] {
+        // SAFETY: the two types have one size, the words are aligned to a cache line,
+        // and the exclusive borrow keeps every plain access away for as long as the atomics live.
+        unsafe { std::slice::from_raw_parts(self.as_mut_ptr().cast(), self.len()) }
+    }
+}
+
+impl Deref for Words {
+    type Target = [u64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u64] {
+        let all: &[u64] = match &self.backing {
+            Backing::Heap(words) => words,
+            Backing::Mapped(map) => bytemuck::cast_slice(map),
+        };
+        &all[self.range.clone()]
+    }
+}
+
+impl DerefMut for Words {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        let all: &mut [u64] = match &mut self.backing {
+            Backing::Heap(words) => words,
+            Backing::Mapped(map) => bytemuck::cast_slice_mut(map),
+        };
+        &mut all[self.range.clone()]
+    }
+}
+
+/// Four fifths of what is free, within the limits of the container and of the process.
+pub(super) fn default_limit() -> u64 {
+    let read = |path: &Path| std::fs::read_to_string(path).ok();
+    let number_after = |path: &str, label: &str| -> Option<u64> {
+        read(path.as_ref())?.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+    };
+    let mut limits = vec![
+        number_after("/proc/meminfo", "MemAvailable:").map(|kilobytes| kilobytes * 1024),
+        // Thread stacks and the allocator's arenas take address space too.
+        number_after("/proc/self/limits", "Max address space").map(|bytes| bytes / 2),
+    ];
+    let groups = read("/proc/self/cgroup".as_ref()).unwrap_or_default();
+    for group in groups.lines().filter_map(|line| line.splitn(3, ':').nth(2)) {
+        for folder in Path::new(group.trim_start_matches('/')).ancestors() {
+            for (root, file) in [("/sys/fs/cgroup", "memory.max"), ("/sys/fs/cgroup/memory", "memory.limit_in_bytes")] {
+                limits.push(read(&Path::new(root).join(folder).join(file)).and_then(|text| text.trim().parse().ok()));
+            }
+        }
+    }
+    // Where the system does not say, an amount that any desktop has.
+    limits
+        .into_iter()
+        .flatten()
+        .min()
+        .map_or(usize::MAX as u64 / 2, |free| free / 5 * 4)
+        .min(if cfg!(target_os = "linux") { u64::MAX } else { 4 << 30 })
+}

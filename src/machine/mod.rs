@@ -1,0 +1,26 @@
+//! The machine underneath: its instructions, its memory, its threads and its clock.
+
+mod budget;
+mod instructions;
+mod memory;
+
+pub(crate) use budget::{Budget, Reservation};
+pub(crate) use instructions::{Instructions, prefetch};
+pub(crate) use memory::Words;
+
+/// Choices that the engine makes by itself, open to tests so that they reach every path.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tuning {
+    pub instructions: Option<Instructions>,
+    pub store: Option<StoreChoice>,
+    /// Makes small puzzles take the paths of large ones: many tasks, many shards, shared bitmaps.
+    pub acts_large: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(test), expect(dead_code, reason = "only tests force a store"))]
+pub(crate) enum StoreChoice {
+    Sparse,
+    /// The layout with this number among all that are possible, wrapping round.
+    Dense(usize),
+}

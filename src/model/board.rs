@@ -1,0 +1,148 @@
+//! Pieces, their labels, and boards.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Cell;
+
+/// What stands on a cell. Pieces of one kind are identical.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Piece {
+    pub kind: u16,
+    pub twist: u8,
+}
+
+/// Kind 0 is the hole under every rule set, even `permute`, which never uses it.
+pub(crate) const HOLE: Piece = Piece::plain(0);
+pub(crate) const PEG: Piece = Piece::plain(1);
+
+impl Piece {
+    pub const fn plain(kind: u16) -> Self {
+        Self { kind, twist: 0 }
+    }
+
+    /// This piece turned by `amount`. `twists` has the number of orientations of each kind.
+    pub fn twisted(self, amount: u8, twists: &[u8]) -> Self {
+        if amount == 0 {
+            return self;
+        }
+        let sum = u16::from(self.twist) + u16::from(amount);
+        Self { twist: (sum % u16::from(twists[usize::from(self.kind)])) as u8, ..self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Kind {
+    pub label: String,
+    pub set: usize,
+    /// Orientations that can be told apart. It divides the set's; 1 means the twist is ignored.
+    pub twists: u8,
+}
+
+/// Consecutive cells whose pieces share labels and a number of orientations.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Set {
+    pub name: String,
+    pub cells: Range<Cell>,
+    pub twists: u8,
+}
+
+impl Set {
+    /// Whether `name` can stand in front of a cycle, as in `corners(0 1 2)`.
+    pub fn is_name(name: &str) -> bool {
+        !name.is_empty() && !name.contains(|c: char| c.is_whitespace() || c.is_control() || "(),".contains(c))
+    }
+}
+
+/// All that is needed to spell a board.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Legend {
+    pub kinds: Vec<Kind>,
+    pub sets: Vec<Set>,
+    pub row_lengths: Vec<usize>,
+}
+
+impl Legend {
+    pub fn set_of(&self, cell: Cell) -> usize {
+        self.sets.partition_point(|set| set.cells.end <= cell)
+    }
+
+    pub fn twists_by_kind(&self) -> Vec<u8> {
+        self.kinds.iter().map(|kind| kind.twists).collect()
+    }
+
+    pub fn twists_by_cell(&self) -> Vec<u8> {
+        self.sets.iter().flat_map(|set| set.cells.clone().map(|_| set.twists)).collect()
+    }
+
+    pub fn label(&self, piece: Piece) -> &str {
+        &self.kinds[usize::from(piece.kind)].label
+    }
+
+    /// The label, followed by `+N` where the piece is twisted.
+    pub fn spell(&self, piece: Piece) -> String {
+        match piece.twist {
+            0 => self.label(piece).to_owned(),
+            twist => format!("{}+{twist}", self.label(piece)),
+        }
+    }
+
+    /// One mark for each cell, with spaces between marks and `/` between rows.
+    pub fn join(&self, mut marks: impl Iterator<Item = String>) -> String {
+        let row = |&length| marks.by_ref().take(length).collect::<Vec<_>>().join(" ");
+        self.row_lengths.iter().map(row).collect::<Vec<_>>().join("/")
+    }
+}
+
+/// Which piece is on each cell.
+///
+/// `Display` writes it as `R G B/R G B`, which [`Puzzle::board`](crate::Puzzle::board) reads back.
+#[derive(Clone)]
+pub struct Board {
+    pub(crate) cells: Vec<Piece>,
+    /// The puzzle's legend, extended where a partial goal lets a board bring labels of its own.
+    pub(crate) legend: Arc<Legend>,
+}
+
+impl Board {
+    /// The piece on each cell in reading order, as it is written.
+    pub fn pieces(&self) -> Vec<String> {
+        self.cells.iter().map(|&piece| self.legend.spell(piece)).collect()
+    }
+
+    /// Another arrangement of this board's pieces.
+    pub(crate) fn with_cells(&self, cells: Vec<Piece>) -> Self {
+        Self { cells, legend: Arc::clone(&self.legend) }
+    }
+
+    pub(crate) fn count(&self, piece: Piece) -> usize {
+        self.cells.iter().filter(|&&other| other == piece).count()
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.legend.join(self.pieces().into_iter()))
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Board({self})")
+    }
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        self.pieces() == other.pieces()
+    }
+}
+
+impl Eq for Board {}
+
+impl serde::Serialize for Board {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

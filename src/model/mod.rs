@@ -1,0 +1,26 @@
+//! Puzzles as data, and the plain rules that every fast path is tested against.
+
+mod board;
+mod goal;
+mod moves;
+mod notation;
+mod puzzle;
+mod shape;
+mod steps;
+mod transform;
+
+pub use board::Board;
+pub(crate) use board::{HOLE, Kind, Legend, PEG, Piece, Set};
+pub(crate) use goal::{Goal, arrangements, next_arrangement};
+pub(crate) use moves::{Carry, Game, Move, Turn};
+pub(crate) use puzzle::{Generator, Role};
+pub use puzzle::{Metric, Puzzle, Rules};
+pub(crate) use shape::{Lattice, Place, Shape};
+pub(crate) use steps::Step;
+pub(crate) use transform::Transform;
+
+/// A place on the board, numbered from 0 in reading order.
+pub(crate) type Cell = usize;
+
+/// Kinds of piece are numbered in 16 bits, and no board has more kinds than cells.
+pub(crate) const MOST_CELLS: usize = 40_000;

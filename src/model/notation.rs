@@ -1,0 +1,48 @@
+//! Moves as people in each field write them.
+
+use super::{HOLE, Lattice, Place, Puzzle, Rules};
+
+/// The way a tile moves, and its letter.
+const LETTERS: [(Place, char); 4] = [((-1, 0), 'U'), ((1, 0), 'D'), ((0, -1), 'L'), ((0, 1), 'R')];
+
+impl Puzzle {
+    /// Whether `U`, `D`, `L` and `R` say all there is to say about a slide on `board`.
+    pub(crate) fn uses_letters(&self, board: &[super::Piece]) -> bool {
+        self.rules == Rules::Slide
+            && self.shape.lattice == Lattice::Square
+            && self.shape.edges.is_none()
+            && board.iter().filter(|&&piece| piece == HOLE).count() == 1
+    }
+
+    /// The letter for the way that a step moves its tile.
+    pub(crate) fn letter(&self, step: usize) -> Option<char> {
+        let (from, to) = self.steps[step].action.ends();
+        let direction = self.shape.direction(from, to);
+        LETTERS.iter().find(|(way, _)| *way == direction).map(|&(_, letter)| letter)
+    }
+
+    /// One move of the metric, given as its single steps: `R2`, `U3`, `4-5`, or `3-1-0, 0-2-5`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn notation(&self, steps: &[usize], uses_letters: bool) -> String {
+        let step = &self.steps[steps[0]];
+        let repeats = if steps.len() > 1 { steps.len().to_string() } else { String::new() };
+        if self.rules == Rules::Permute {
+            if steps.iter().any(|&other| other != steps[0]) {
+                return self.step_names(steps).join(" ");
+            }
+            let stem = step.name.trim_end_matches('\'');
+            let needs_caret = steps.len() > 1 && stem.ends_with(|last: char| last.is_ascii_digit());
+            let caret = if needs_caret { "^" } else { "" };
+            return format!("{stem}{caret}{repeats}{}", &step.name[stem.len()..]);
+        }
+        if let Some(letter) = self.letter(steps[0]).filter(|_| uses_letters) {
+            return format!("{letter}{repeats}");
+        }
+        let spell = |&index: &usize| {
+            let (action, name) = (&self.steps[index].action, &self.steps[index].name);
+            let (from, to) = action.ends();
+            action.toggles.map_or_else(|| name.clone(), |over| format!("{from}-{over}-{to}"))
+        };
+        steps.iter().map(spell).collect::<Vec<_>>().join(",")
+    }
+}

@@ -1,0 +1,110 @@
+//! Two sweeps, from the board and from the goal, until they meet.
+
+use super::corridor::Corridor;
+use super::{EXHAUSTED, Miss};
+use crate::Result;
+use crate::machine::Budget;
+use crate::model::{Goal, Piece};
+use crate::sweep::{Expander, Filter, Layers};
+
+/// The sweep from the goal is kept, and serves later boards.
+pub(crate) struct Meeting {
+    forwards: Expander,
+    from_goal: Layers,
+    filter: Option<Filter>,
+    /// Children made so far, for all boards together.
+    pub effort: f64,
+}
+
+impl Meeting {
+    /// Only boards that pass `filter` are searched.
+    pub fn new(forwards: Expander, goals: &[Vec<Piece>], filter: Option<Filter>, budget: &Budget) -> Result<Self> {
+        let from_goal = Layers::new(forwards.reversed(budget)?, goals, true, budget)?.with_filter(filter.clone());
+        Ok(Self { forwards, from_goal, filter, effort: 0.0 })
+    }
+
+    /// The shortest solutions of `start`. `length` is theirs, where all solutions have one length.
+    ///
+    /// Before each layer, `goes_on` is told what the effort would come to. If it declines, the result is `None`.
+    pub fn corridor(
+        &mut self,
+        start: &[Piece],
+        length: Option<usize>,
+        mut goes_on: impl FnMut(f64) -> bool,
+        budget: &Budget,
+    ) -> Result<Option<Corridor>, Miss> {
+        let key = self.forwards.keys.key(start).ok_or(EXHAUSTED)?;
+        let mut from_start =
+            Layers::new(self.forwards.clone(), &[start.to_vec()], true, budget)?.with_filter(self.filter.clone());
+        let mut rest =
+            self.from_goal.layers.iter().position(|layer| layer.contains(&key)).unwrap_or(self.from_goal.depth());
+        let middle = loop {
+            let depth = from_start.depth() + rest;
+            let stopped = |error| Miss::Stopped(error, length.unwrap_or(depth));
+            if length.is_none_or(|length| depth == length) {
+                let mut fronts = [from_start.last(), &self.from_goal.layers[rest]];
+                fronts.sort_by_key(|layer| layer.len());
+                let middle = fronts[0].filter(|key| fronts[1].contains(key), budget).map_err(stopped)?;
+                if middle.len() > 0 {
+                    break middle;
+                }
+            }
+            if length.is_some_and(|length| depth >= length) {
+                return Err(EXHAUSTED);
+            }
+            let side = if from_start.last().len() < self.from_goal.last().len() {
+                &mut from_start
+            } else {
+                &mut self.from_goal
+            };
+            // Each layer has a fixed cost too, which is what counts on small boards.
+            let effort = self.effort + side.next_effort() + 200.0;
+            if !goes_on(effort) {
+                return Ok(None);
+            }
+            self.effort = effort;
+            budget.enter_depth(depth + 1);
+            if !side.grow(budget).map_err(|error| Miss::Stopped(error, length.unwrap_or(depth + 1)))? {
+                return Err(EXHAUSTED);
+            }
+            rest = self.from_goal.depth();
+        };
+        let before = &from_start.layers[..from_start.depth()];
+        let stopped = |error| Miss::Stopped(error, before.len() + rest);
+        let mut corridor =
+            Corridor::leading_to(middle, before, &self.forwards, &self.from_goal.expander, budget).map_err(stopped)?;
+        for layer in self.from_goal.layers[..rest].iter().rev() {
+            corridor.extend(|key| layer.contains(key), budget).map_err(stopped)?;
+        }
+        Ok(Some(corridor))
+    }
+}
+
+/// The shortest solutions by one sweep from the start, for a goal that accepts too many boards to list.
+pub(super) fn sweep_to_goal(
+    forwards: &Expander,
+    start: &[Piece],
+    goal: &Goal,
+    budget: &Budget,
+) -> Result<Corridor, Miss> {
+    let mut layers = Layers::new(forwards.clone(), &[start.to_vec()], true, budget)?;
+    loop {
+        let depth = layers.depth();
+        let stopped = |error| Miss::Stopped(error, depth);
+        let solved = layers.last().filter(|key| goal.accepts(&forwards.keys.board(key)), budget).map_err(stopped)?;
+        if solved.len() > 0 {
+            return Corridor::leading_to(
+                solved,
+                &layers.layers[..depth],
+                forwards,
+                &forwards.reversed(budget)?,
+                budget,
+            )
+            .map_err(stopped);
+        }
+        budget.enter_depth(depth + 1);
+        if !layers.grow(budget).map_err(|error| Miss::Stopped(error, depth + 1))? {
+            return Err(EXHAUSTED);
+        }
+    }
+}

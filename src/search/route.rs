@@ -1,0 +1,110 @@
+//! From the boards on shortest solutions to the solutions themselves.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::corridor::Corridor;
+use crate::Result;
+use crate::machine::Budget;
+use crate::model::{Game, Piece, Turn};
+use crate::sweep::{Expander, Keys, Layer, Table};
+
+/// Knows which boards are so many moves along a shortest solution from `start`.
+pub(crate) struct Route {
+    pub game: Arc<Game>,
+    start: Vec<Piece>,
+    pub length: usize,
+    guide: Guide,
+}
+
+enum Guide {
+    Corridor(Corridor),
+    /// A sweep from the goal, of a game whose moves can be undone.
+    Table(Arc<Table>),
+}
+
+impl Route {
+    pub fn through(corridor: Corridor, start: &[Piece]) -> Self {
+        Self {
+            game: Arc::clone(&corridor.forwards.game),
+            start: start.to_vec(),
+            length: corridor.layers.len() - 1,
+            guide: Guide::Corridor(corridor),
+        }
+    }
+
+    /// The way down a table to its roots, from a board that it has met.
+    pub fn down(table: Arc<Table>, game: Arc<Game>, start: &[Piece]) -> Self {
+        let (mut board, mut length) = (start.to_vec(), 0);
+        // Neighbours are at most one move nearer or further, so the residue tells which.
+        while let Some(nearer) = table.depth_modulo_three(&board).map(|residue| Some((residue + 2) % 3)) {
+            match game.turns(&board).into_iter().find(|(_, child)| table.depth_modulo_three(child) == nearer) {
+                Some((_, child)) => (board, length) = (child, length + 1),
+                None => break,
+            }
+        }
+        Self { game, start: start.to_vec(), length, guide: Guide::Table(table) }
+    }
+
+    /// Whether `board`, a child of a board on the route, is on it too, `depth` moves from the start.
+    fn holds(&self, depth: usize, board: &[Piece]) -> bool {
+        match &self.guide {
+            Guide::Corridor(corridor) => corridor.contains(depth, board),
+            Guide::Table(table) => table.depth_modulo_three(board) == Some((self.length - depth) % 3),
+        }
+    }
+
+    pub fn count(&self, budget: &Budget) -> Result<BigUint> {
+        let table = match &self.guide {
+            Guide::Corridor(corridor) => return corridor.count(budget),
+            Guide::Table(table) => table,
+        };
+        let keys = Arc::new(Keys::new(&self.game, [&self.start]));
+        let layers = vec![Layer::of_boards(&keys, std::slice::from_ref(&self.start), budget)?];
+        let mut corridor = Corridor {
+            forwards: Expander::new(Game::clone(&self.game), Arc::clone(&keys), budget)?,
+            layers,
+            early_goal: None,
+        };
+        for depth in (0..self.length).rev() {
+            corridor.extend(|key| table.depth_modulo_three(&keys.board(key)) == Some(depth % 3), budget)?;
+        }
+        corridor.count(budget)
+    }
+}
+
+/// Every solution along a route, in move order, each as moves of the route's game.
+pub(crate) struct Walk {
+    pub route: Route,
+    /// For each depth reached: the turns not yet tried, last first, and the one in hand.
+    stack: Vec<(Vec<(Turn, Vec<Piece>)>, Turn)>,
+}
+
+impl Walk {
+    pub fn new(route: Route) -> Self {
+        Self { stack: vec![(vec![(Turn::new(), route.start.clone())], Turn::new())], route }
+    }
+}
+
+impl Iterator for Walk {
+    type Item = Vec<usize>;
+
+    fn next(&mut self) -> Option<Vec<usize>> {
+        loop {
+            let depth = self.stack.len().checked_sub(1)?;
+            let Some((turn, board)) = self.stack[depth].0.pop() else {
+                self.stack.pop();
+                continue;
+            };
+            self.stack[depth].1 = turn;
+            if depth == self.route.length {
+                return Some(self.stack.iter().flat_map(|(_, turn)| turn.iter().copied()).collect());
+            }
+            let mut turns = self.route.game.turns(&board);
+            turns.retain(|(_, child)| self.route.holds(depth + 1, child));
+            turns.reverse();
+            self.stack.push((turns, Turn::new()));
+        }
+    }
+}

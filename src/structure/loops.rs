@@ -1,0 +1,69 @@
+//! The group of a puzzle: what happens to the pieces when the holes come back to where they were.
+//!
+//! Walk the graph of hole placements. Each move off a spanning tree closes a loop, and the loops
+//! generate the group. A `permute` puzzle has one placement, so its loops are its moves.
+
+use indexmap::IndexSet;
+
+use crate::interner::Interner;
+use crate::model::{Game, HOLE, Piece, Transform};
+
+/// The most cells that the walk may copy or test: a few hundredths of a second.
+const MOST_WORK: usize = 3_000_000;
+
+pub(super) struct Loops {
+    placements: Interner<bool>,
+    /// For each placement: the moves of the tree from the root to it.
+    arrivals: Vec<Transform>,
+    /// Each leaves the root's holes alone.
+    pub generators: Vec<Transform>,
+    /// Whether every placement was reached.
+    pub is_complete: bool,
+}
+
+impl Loops {
+    pub fn new(game: &Game, root: &[Piece]) -> Self {
+        let (cells, twists) = (root.len(), &game.twists_by_cell);
+        let mut placements = Interner::new(cells);
+        placements.add(&holes(root));
+        let mut arrivals = vec![Transform::identity(cells)];
+        let mut generators = IndexSet::new();
+        let (mut walked, mut work) = (0, 0);
+        while walked < arrivals.len() && work < MOST_WORK {
+            let board: Vec<Piece> = arrivals[walked].source.iter().map(|&home| root[usize::from(home)]).collect();
+            work += game.moves.len();
+            for step in game.moves.iter().filter(|step| step.is_legal(&board)) {
+                work += cells + 64;
+                let arrival = arrivals[walked].then(&Transform::of_move(step, cells), twists);
+                match placements.add(&holes(&step.apply(&board, &game.twists_by_kind))) {
+                    (_, true) => arrivals.push(arrival),
+                    (known, false) => {
+                        let mut round = arrival.then(&arrivals[known].inverse(twists), twists);
+                        (0..cells).filter(|&cell| root[cell] == HOLE).for_each(|hole| round.send(hole, hole));
+                        generators.insert(round);
+                    }
+                }
+            }
+            walked += 1;
+        }
+        Self {
+            is_complete: walked == arrivals.len(),
+            placements,
+            arrivals,
+            generators: generators.into_iter().collect(),
+        }
+    }
+
+    pub fn placements(&self) -> usize {
+        self.arrivals.len()
+    }
+
+    /// The moves of the tree from the root to the holes of `board`, if the holes can get there.
+    pub fn arrival(&self, board: &[Piece]) -> Option<&Transform> {
+        self.placements.find(&holes(board)).map(|placement| &self.arrivals[placement])
+    }
+}
+
+fn holes(board: &[Piece]) -> Vec<bool> {
+    board.iter().map(|&piece| piece == HOLE).collect()
+}

@@ -1,0 +1,70 @@
+//! Quick proofs that a board cannot reach the goal. Passing them proves nothing.
+
+use super::group::Chain;
+use super::orbits::{Orbits, is_odd};
+use crate::model::{Cell, Game, HOLE, Piece, Transform};
+
+/// What is worked out once for a goal, to test many boards against it.
+pub(crate) struct Obstacles {
+    orbits: Orbits,
+    goal: Vec<Piece>,
+    /// The group of a `permute` puzzle whose pieces can all be told apart.
+    group: Option<Chain>,
+}
+
+impl Obstacles {
+    /// `game` has single steps.
+    pub fn new(game: &Game, goal: Vec<Piece>) -> Self {
+        let orbits = Orbits::of(game);
+        let is_distinct = orbits.contents(&goal).windows(2).all(|pair| pair[0] != pair[1]);
+        let shows_twists = goal
+            .iter()
+            .zip(&game.twists_by_cell)
+            .all(|(piece, &all)| game.twists_by_kind[usize::from(piece.kind)] == all);
+        let group = (is_distinct && shows_twists && !game.has_guards()).then(|| {
+            let moves: Vec<_> = game.moves.iter().map(|step| Transform::of_move(step, goal.len())).collect();
+            Chain::new(&moves, &game.twists_by_cell, f64::INFINITY)
+        });
+        Self { orbits, goal, group: group.filter(|chain| chain.is_complete) }
+    }
+
+    pub fn find(&self, game: &Game, board: &[Piece]) -> Option<&'static str> {
+        if self.orbits.contents(board) != self.orbits.contents(&self.goal) {
+            return Some("a piece stands on a cell from which no moves lead to its place in the goal");
+        }
+        if has_wrong_parity(game, board, &self.goal) {
+            return Some("the tiles have the wrong parity: it would take a swap of two of them");
+        }
+        let group = self.group.as_ref()?;
+        let mut needed = Transform::identity(board.len());
+        for (cell, home) in homes(&self.orbits.of_cell, board, &self.goal)?.into_iter().enumerate() {
+            let twists = u16::from(game.twists_by_cell[cell]);
+            needed.send(home, cell);
+            needed.twist[cell] =
+                ((u16::from(board[cell].twist) + twists - u16::from(self.goal[home].twist)) % twists) as u8;
+        }
+        (!group.contains(&needed)).then_some("no combination of the moves makes this arrangement")
+    }
+}
+
+/// The cell in `goal` of the piece on each cell of `board`, if the pieces of each orbit are distinct.
+fn homes(orbit_of: &[usize], board: &[Piece], goal: &[Piece]) -> Option<Vec<Cell>> {
+    let key = |cell: Cell, board: &[Piece]| (orbit_of[cell], board[cell].kind);
+    let homes: rustc_hash::FxHashMap<_, _> = (0..goal.len()).map(|cell| (key(cell, goal), cell)).collect();
+    (0..board.len()).map(|cell| homes.get(&key(cell, board)).copied().filter(|_| homes.len() == goal.len())).collect()
+}
+
+/// With one hole on a board of two colours, each slide is a swap that changes the hole's colour.
+pub(crate) fn has_wrong_parity(game: &Game, board: &[Piece], goal: &[Piece]) -> bool {
+    let cells = board.len();
+    let (Some(hole), Some(homes)) =
+        (board.iter().position(|&piece| piece == HOLE), homes(&vec![0; cells], board, goal))
+    else {
+        return false;
+    };
+    // Cell c stands for "reached in an even number of slides", and cells + c for an odd number.
+    let ends = game.moves.iter().map(|step| step.ends());
+    let walks = Orbits::joining(2 * cells, ends.flat_map(|(a, b)| [(a, cells + b), (cells + a, b)]));
+    let is_odd = is_odd(&(0..cells).collect::<Vec<_>>(), cells, |cell| homes[cell]);
+    walks.of_cell[hole] != walks.of_cell[homes[hole] + if is_odd { cells } else { 0 }]
+}

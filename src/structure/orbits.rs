@@ -1,0 +1,65 @@
+//! Which cells can exchange pieces at all.
+
+use crate::model::{Cell, Game, Piece};
+
+/// A division of the cells, such that no piece ever leaves its part.
+#[derive(Clone)]
+pub(crate) struct Orbits {
+    /// Orbits are numbered in the order of their first cells.
+    pub of_cell: Vec<usize>,
+    pub cells: Vec<Vec<Cell>>,
+}
+
+impl Orbits {
+    pub fn of(game: &Game) -> Self {
+        Self::joining(
+            game.cells(),
+            game.moves.iter().flat_map(|step| &step.carries).map(|carry| (carry.from, carry.to)),
+        )
+    }
+
+    pub fn joining(count: usize, pairs: impl Iterator<Item = (Cell, Cell)>) -> Self {
+        let mut parents: Vec<Cell> = (0..count).collect();
+        let root = |parents: &mut [Cell], mut cell: Cell| {
+            while parents[cell] != cell {
+                parents[cell] = parents[parents[cell]];
+                cell = parents[cell];
+            }
+            cell
+        };
+        for (a, b) in pairs {
+            let (a, b) = (root(&mut parents, a), root(&mut parents, b));
+            parents[a.max(b)] = a.min(b);
+        }
+        let mut orbits = Self { of_cell: Vec::with_capacity(count), cells: Vec::new() };
+        for cell in 0..count {
+            let first = root(&mut parents, cell);
+            let orbit = if first == cell { orbits.cells.len() } else { orbits.of_cell[first] };
+            orbits.cells.resize(orbits.cells.len().max(orbit + 1), Vec::new());
+            orbits.cells[orbit].push(cell);
+            orbits.of_cell.push(orbit);
+        }
+        orbits
+    }
+
+    /// The orbit and the kind of every piece, sorted. Moves that remove no peg never change it.
+    pub fn contents(&self, board: &[Piece]) -> Vec<(usize, u16)> {
+        let mut contents: Vec<_> = self.of_cell.iter().copied().zip(board.iter().map(|piece| piece.kind)).collect();
+        contents.sort_unstable();
+        contents
+    }
+}
+
+/// Whether a permutation of the points in `domain` is odd.
+pub(super) fn is_odd(domain: &[Cell], points: usize, image: impl Fn(Cell) -> Cell) -> bool {
+    let mut is_seen = vec![false; points];
+    let mut is_odd = false;
+    for &first in domain {
+        let mut point = first;
+        while !std::mem::replace(&mut is_seen[point], true) {
+            is_odd ^= point != first;
+            point = image(point);
+        }
+    }
+    is_odd
+}

@@ -1,0 +1,131 @@
+//! How many boards there can be, and which pieces' places follow from the others'.
+
+use rustc_hash::FxHashMap;
+
+use super::group::Chain;
+use super::loops::Loops;
+use super::orbits::{Orbits, is_odd};
+use crate::model::{Cell, Game, HOLE, Piece, arrangements};
+
+/// A count of boards past which nothing can be enumerated, so its exact value does not matter.
+const HOPELESS: f64 = 1e30;
+
+/// The structure of the boards that can be reached from some roots, under rules that remove nothing.
+pub(crate) struct Survey {
+    /// Bounds on the number of boards. They are equal where the pieces are distinct.
+    pub least: f64,
+    pub most: f64,
+    pub orbits: Orbits,
+    /// Pieces that can take each other's places, by the cells that they have in the first root.
+    pub mixing: Orbits,
+    pub parities: Vec<Parity>,
+    loops: Option<Loops>,
+    /// The cell in the root of each piece that is alone of its kind in its orbit.
+    homes: FxHashMap<(usize, u16), Option<Cell>>,
+}
+
+/// Some distinct pieces whose permutation is always even. It tells the order of any two of them.
+pub(crate) struct Parity {
+    /// The part of `mixing` to take the two from. No other parity depends on it.
+    pub part: usize,
+    homes: Vec<Cell>,
+}
+
+impl Survey {
+    pub fn new(game: &Game, roots: &[Vec<Piece>]) -> Self {
+        let (root, orbits) = (&roots[0], Orbits::of(game));
+        let mut homes = FxHashMap::default();
+        for (cell, piece) in root.iter().enumerate() {
+            homes.entry((orbits.of_cell[cell], piece.kind)).and_modify(|home| *home = None).or_insert(Some(cell));
+        }
+        let loops = Loops::new(game, root);
+        let contents = orbits.contents(root);
+        let copies = |part: &[(usize, u16)]| part.chunk_by(|a, b| a == b).map(<[_]>::len).collect::<Vec<_>>();
+        let by_orbit = || contents.chunk_by(|a, b| a.0 == b.0);
+        let twists = |piece: &Piece| f64::from(game.twists_by_kind[usize::from(piece.kind)]);
+        let conceivable =
+            by_orbit().map(|orbit| arrangements(copies(orbit))).chain(root.iter().map(twists)).product::<f64>();
+
+        // Group elements that only exchange identical pieces, or twist those whose twist is ignored.
+        let tiles: Vec<_> = contents.iter().copied().filter(|&(_, kind)| kind != HOLE.kind).collect();
+        let exchanges = copies(&tiles).into_iter().map(|count| arrangements(vec![1; count]));
+        let hidden = root.iter().zip(&game.twists_by_cell).map(|(piece, &all)| f64::from(all) / twists(piece));
+        let unseen: f64 = exchanges.chain(hidden).product();
+        let chain = Chain::new(&loops.generators, &game.twists_by_cell, HOPELESS * unseen);
+        let placements = if game.moves.iter().all(|step| step.needs_any_hole.is_empty()) {
+            let holes = |orbit: &[(usize, u16)]| orbit.iter().filter(|&&(_, kind)| kind == HOLE.kind).count();
+            by_orbit().map(|orbit| arrangements([holes(orbit), orbit.len() - holes(orbit)])).product()
+        } else {
+            loops.placements() as f64
+        };
+        let is_known = loops.is_complete && chain.is_complete;
+        let from_one = if is_known { conceivable.min(placements * chain.order()) } else { conceivable };
+        let is_one_family = roots.iter().all(|other| orbits.contents(other) == contents);
+
+        let is_exact = loops.is_complete && roots.len() == 1;
+        let exchanged = loops
+            .generators
+            .iter()
+            .flat_map(|generator| generator.source.iter().map(|&from| usize::from(from)).enumerate());
+        let mut survey = Self {
+            least: (placements * (chain.order() / unseen).max(1.0)).min(f64::MAX),
+            most: (from_one * roots.len() as f64).min(if is_one_family { conceivable } else { f64::MAX }).min(f64::MAX),
+            mixing: if is_exact { Orbits::joining(root.len(), exchanged) } else { orbits.clone() },
+            orbits,
+            parities: Vec::new(),
+            loops: is_exact.then_some(loops),
+            homes,
+        };
+        survey.parities = survey.find_parities(root);
+        survey.most = survey.most.min(conceivable * roots.len() as f64 / 2f64.powi(survey.parities.len() as i32));
+        survey
+    }
+
+    /// Eliminates over GF(2) the signs that the loops have on each part with distinct pieces.
+    fn find_parities(&self, root: &[Piece]) -> Vec<Parity> {
+        let Some(loops) = &self.loops else { return Vec::new() };
+        let is_distinct =
+            |cells: &[Cell]| cells.len() > 1 && cells.iter().all(|&cell| self.home(cell, root[cell]).is_some());
+        let mut parities = Vec::new();
+        // Each row: its leading loop, its sign under each loop, and which homes it is the sum over.
+        let mut basis: Vec<(usize, Vec<bool>, Vec<bool>)> = Vec::new();
+        for (part, cells) in self.mixing.cells.iter().enumerate().filter(|(_, cells)| is_distinct(cells)).take(64) {
+            let sign = |generator: &crate::model::Transform| {
+                is_odd(cells, root.len(), |cell| usize::from(generator.source[cell]))
+            };
+            let mut signs: Vec<bool> = loops.generators.iter().map(sign).collect();
+            let mut members: Vec<bool> = self.mixing.of_cell.iter().map(|&other| other == part).collect();
+            for (leading, other_signs, other_members) in &basis {
+                if signs[*leading] {
+                    signs
+                        .iter_mut()
+                        .zip(other_signs)
+                        .chain(members.iter_mut().zip(other_members))
+                        .for_each(|(a, b)| *a ^= b);
+                }
+            }
+            match signs.iter().position(|&is_odd| is_odd) {
+                Some(leading) => basis.push((leading, signs, members)),
+                None => parities.push(Parity { part, homes: (0..root.len()).filter(|&cell| members[cell]).collect() }),
+            }
+        }
+        parities
+    }
+
+    fn home(&self, cell: Cell, piece: Piece) -> Option<Cell> {
+        self.homes.get(&(self.orbits.of_cell[cell], piece.kind)).copied().flatten()
+    }
+
+    /// Whether `board` has this parity, as every reachable board does.
+    pub fn keeps(&self, parity: &Parity, board: &[Piece]) -> bool {
+        let Some(arrival) = self.loops.as_ref().and_then(|loops| loops.arrival(board)) else { return false };
+        let mut images = vec![None; board.len()];
+        for (cell, &piece) in board.iter().enumerate() {
+            images[usize::from(arrival.source[cell])] = self.home(cell, piece);
+        }
+        let stays_inside =
+            |&home: &Cell| images[home].is_some_and(|image| self.mixing.of_cell[image] == self.mixing.of_cell[home]);
+        parity.homes.iter().all(stays_inside)
+            && !is_odd(&parity.homes, board.len(), |home| images[home].unwrap_or(home))
+    }
+}

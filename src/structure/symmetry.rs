@@ -1,0 +1,115 @@
+//! Symmetries: rearrangements of the cells, with pieces relabelled, that keep the moves and the root.
+
+use rustc_hash::FxHashMap;
+
+use super::symmetry_search;
+use crate::model::{Cell, Game, Piece, Shape};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Symmetry {
+    /// What becomes of each cell. `None` where no move touches it, so that its piece stays.
+    pub(super) cells: Vec<Option<CellImage>>,
+    /// What becomes of each kind: its new kind, and a twist.
+    pub(super) kinds: Vec<Piece>,
+    /// How it permutes the distinct moves, which settles what it does to every reachable board.
+    /// Empty unless it was found from the moves.
+    pub(super) moves: Vec<u16>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct CellImage {
+    pub cell: Cell,
+    /// A mirror turns clockwise twists into anticlockwise ones.
+    pub is_mirrored: bool,
+    pub twist: u8,
+}
+
+impl CellImage {
+    /// What a twist on this cell becomes, out of `twists` orientations.
+    pub fn turn(self, twist: u8, twists: u8) -> u8 {
+        let (twist, twists) = (u16::from(twist), u16::from(twists));
+        ((if self.is_mirrored { twists - twist } else { twist } + u16::from(self.twist)) % twists) as u8
+    }
+}
+
+impl Symmetry {
+    pub fn identity(game: &Game) -> Self {
+        Self {
+            cells: vec![None; game.cells()],
+            kinds: (0..game.twists_by_kind.len() as u16).map(Piece::plain).collect(),
+            moves: Vec::new(),
+        }
+    }
+
+    /// Where the piece on `cell` goes, and what it becomes.
+    pub fn image(&self, cell: Cell, piece: Piece, twists_by_kind: &[u8]) -> (Cell, Piece) {
+        let Some(image) = self.cells[cell] else { return (cell, piece) };
+        let twist = image.turn(piece.twist, twists_by_kind[usize::from(piece.kind)]);
+        (image.cell, self.kinds[usize::from(piece.kind)].twisted(twist, twists_by_kind))
+    }
+
+    pub fn apply(&self, board: &[Piece], twists_by_kind: &[u8]) -> Vec<Piece> {
+        let mut result = board.to_vec();
+        for (cell, &piece) in board.iter().enumerate() {
+            let (cell, piece) = self.image(cell, piece, twists_by_kind);
+            result[cell] = piece;
+        }
+        result
+    }
+
+    /// The turns and mirrors of a peg board's picture that keep each of the `patterns`.
+    pub fn of_picture(game: &Game, shape: &Shape, patterns: &[Vec<Option<Piece>>]) -> Vec<Self> {
+        let keeps = |map: &Vec<Cell>| {
+            patterns.iter().all(|pattern| (0..map.len()).all(|cell| pattern[map[cell]] == pattern[cell]))
+        };
+        let image = |cell| Some(CellImage { cell, is_mirrored: false, twist: 0 });
+        let symmetry = |map: Vec<Cell>| Self { cells: map.into_iter().map(image).collect(), ..Self::identity(game) };
+        shape.turns_and_mirrors().into_iter().filter(keeps).map(symmetry).collect()
+    }
+
+    /// A group of at most `most` symmetries of the moves that keep `root`, the identity first,
+    /// and whether that is all of them. The search gives up after `effort` steps.
+    pub fn of_moves(game: &Game, root: &[Piece], most: usize, effort: usize) -> (Vec<Self>, bool) {
+        let (mut found, is_complete) = symmetry_search::find(game, root, most, effort);
+        found.sort_by(|a, b| a.moves.cmp(&b.moves));
+        if found.first().is_none_or(|first| !first.moves.is_sorted()) {
+            return (vec![Self::identity(game)], false);
+        }
+        (if is_complete { found } else { Self::subgroup_within(&found) }, is_complete)
+    }
+
+    /// A group among some symmetries of the moves, of which the identity is the first.
+    pub fn subgroup_within(symmetries: &[Self]) -> Vec<Self> {
+        let permutations: Vec<&[u16]> = symmetries.iter().map(|symmetry| &symmetry.moves[..]).collect();
+        subgroup_within(&permutations).into_iter().map(|index| symmetries[index].clone()).collect()
+    }
+}
+
+/// Grows a subgroup for as long as it stays among `permutations`, and gives its members' indices.
+fn subgroup_within(permutations: &[&[u16]]) -> Vec<usize> {
+    let numbers: FxHashMap<&[u16], usize> = permutations.iter().copied().zip(0..).collect();
+    let generated = |generators: &[usize]| {
+        let mut members = indexmap::IndexSet::from([0]);
+        let mut walked = 0;
+        while let Some(&member) = members.get_index(walked) {
+            for &generator in generators {
+                let product: Vec<u16> =
+                    permutations[member].iter().map(|&point| permutations[generator][usize::from(point)]).collect();
+                members.insert(*numbers.get(&product[..])?);
+            }
+            walked += 1;
+        }
+        Some(members)
+    };
+    let (mut generators, mut members) = (Vec::new(), indexmap::IndexSet::from([0]));
+    for candidate in 1..permutations.len().min(256) {
+        if !members.contains(&candidate) {
+            generators.push(candidate);
+            match generated(&generators) {
+                Some(larger) => members = larger,
+                None => drop(generators.pop()),
+            }
+        }
+    }
+    members.into_iter().collect()
+}

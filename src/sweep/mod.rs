@@ -1,0 +1,50 @@
+//! The layered sweep: every board, in order of its distance from some roots.
+//!
+//! There are two stores for it. [`Table`] gives three bits to every conceivable board, and
+//! [`Layers`] keeps only the boards that it meets.
+
+mod dense;
+mod sparse;
+
+pub(crate) use dense::{Layout, Table};
+pub(crate) use sparse::{Expander, Filter, Keys, Layer, Layers, Tallies};
+
+use crate::Result;
+use crate::machine::Budget;
+use crate::model::Piece;
+
+pub(crate) trait Store {
+    /// Finds the boards one move further out, and counts them.
+    /// With none, the sweep is over and the last layer stays the last.
+    fn advance(&mut self, budget: &Budget) -> Result<u64>;
+
+    /// A few boards of the last layer: the first in dictionary order, unless it is very large.
+    fn sample(&self, count: usize, budget: &Budget) -> Result<Vec<Vec<Piece>>>;
+}
+
+/// Adds the size of each further layer to `depths` for as long as `goes_on`.
+/// Returns whether the sweep came to its end.
+pub(crate) fn sweep<S: Store>(
+    store: &mut S,
+    depths: &mut Vec<u64>,
+    budget: &Budget,
+    mut goes_on: impl FnMut(&S, &[u64]) -> Result<bool>,
+) -> Result<bool> {
+    while goes_on(store, depths)? {
+        budget.check()?;
+        budget.enter_depth(depths.len());
+        match store.advance(budget)? {
+            0 => return Ok(true),
+            count => depths.push(count),
+        }
+    }
+    Ok(false)
+}
+
+/// Adds `board` to the `count` least boards in `least`, which are kept sorted and distinct.
+fn keep_least<T: Ord>(least: &mut Vec<T>, board: T, count: usize) {
+    if let Err(place @ 0..) = least.binary_search(&board) {
+        least.insert(place, board);
+        least.truncate(count);
+    }
+}

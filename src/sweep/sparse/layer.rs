@@ -1,0 +1,229 @@
+//! A finished set of keys, in order of their hashes, with a small directory to find them by.
+//!
+//! Every layer has the same order, so looking up the keys of one in another reads both straight through.
+
+use super::collector::{Collector, Set, hash, place_of, shard_of};
+use super::expander::Children;
+use super::{Expander, Keys, width};
+use crate::Result;
+use crate::machine::{Budget, Reservation, Words, prefetch};
+use crate::model::Piece;
+
+const KEYS_PER_TASK: usize = 1 << 12;
+const KEYS_PER_BUCKET: usize = 2;
+/// What a shard takes besides its keys, which adds up in a sweep of very many small layers.
+const SHARD_OVERHEAD: usize = 320;
+
+#[derive(Default)]
+pub(crate) struct Layer {
+    words: usize,
+    shard_bits: u32,
+    shards: Vec<Shard>,
+}
+
+struct Shard {
+    keys: Words,
+    /// The first key of each bucket, and then the number of keys.
+    starts: Vec<u32>,
+    /// The number of keys in earlier shards.
+    first: usize,
+    _reservation: Reservation,
+}
+
+impl Layer {
+    pub fn of_boards(keys: &Keys, boards: &[Vec<Piece>], budget: &Budget) -> Result<Self> {
+        Self::of_keys(
+            keys.words(),
+            &boards.iter().filter_map(|board| keys.key(board)).flatten().collect::<Vec<_>>(),
+            budget,
+        )
+    }
+
+    pub fn of_keys(words: usize, keys: &[u64], budget: &Budget) -> Result<Self> {
+        let collector = Collector::new(words, keys.len() / words, budget)?;
+        let mut held = collector.held();
+        collector.add(keys, &mut held, budget)?;
+        collector.flush(&mut held, 0, budget)?;
+        Ok(Self::finish(collector, words, |_| true, budget)?.0)
+    }
+
+    /// The children of this layer that `keep` accepts, and how many distinct ones there were in all.
+    /// `growth` is a guess at that number for each key.
+    pub fn expand(
+        &self,
+        expander: &Expander,
+        growth: f64,
+        keep: impl Fn(&[u64]) -> bool + Sync,
+        budget: &Budget,
+    ) -> Result<(Self, usize)> {
+        let collector = Collector::new(self.words, (self.len() as f64 * growth) as usize, budget)?;
+        let batch = expander.batch() * self.words;
+        let work = |(children, held): &mut (Children, _), (_, keys): (usize, &[u64])| {
+            for parents in keys.chunks(batch) {
+                budget.check()?;
+                expander.expand(parents, children);
+                collector.add(&children.keys, held, budget)?;
+            }
+            budget.report((keys.len() / self.words * expander.keys.symmetries()) as u64);
+            Ok(())
+        };
+        for (_, mut held) in
+            budget.share(self.tasks(budget).into_iter(), || Ok((Children::default(), collector.held())), work)?
+        {
+            collector.flush(&mut held, 0, budget)?;
+        }
+        Self::finish(collector, self.words, keep, budget)
+    }
+
+    fn finish(
+        collector: Collector,
+        words: usize,
+        keep: impl Fn(&[u64]) -> bool + Sync,
+        budget: &Budget,
+    ) -> Result<(Self, usize)> {
+        let (shard_bits, sets) = (collector.shard_bits, collector.into_sets());
+        let distinct = sets.iter().map(|set| set.len).sum();
+        let mut shards = budget.map(
+            sets.into_iter(),
+            |set| by_width!(words, WIDTH => Shard::new::<WIDTH>(set, words, shard_bits, &keep, budget)),
+        )?;
+        let mut count = 0;
+        for shard in &mut shards {
+            shard.first = count;
+            count += shard.keys.len() / words;
+        }
+        Ok((Self { words, shard_bits, shards }, distinct))
+    }
+
+    /// The keys of this layer that `keep` accepts.
+    pub fn filter(&self, keep: impl Fn(&[u64]) -> bool + Sync, budget: &Budget) -> Result<Self> {
+        let kept = |(_, keys): (usize, &[u64])| {
+            Ok(keys.chunks(self.words).filter(|key| keep(key)).flatten().copied().collect::<Vec<u64>>())
+        };
+        Self::of_keys(self.words, &budget.map(self.tasks(budget).into_iter(), kept)?.concat(), budget)
+    }
+
+    pub fn len(&self) -> usize {
+        self.shards.last().map_or(0, |shard| shard.first + shard.keys.len() / self.words)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &[u64]> {
+        self.shards.iter().flat_map(|shard| shard.keys.chunks(self.words))
+    }
+
+    /// All the keys in runs, each with the index of its first.
+    pub(super) fn tasks(&self, budget: &Budget) -> Vec<(usize, &[u64])> {
+        let length = budget.grain(KEYS_PER_TASK);
+        self.shards
+            .iter()
+            .flat_map(|shard| (shard.first..).step_by(length).zip(shard.keys.chunks(length * self.words)))
+            .collect()
+    }
+
+    /// How many boards the keys count as.
+    pub fn boards(&self, keys: &Keys, budget: &Budget) -> Result<u64> {
+        if !keys.has_weights() {
+            return Ok(self.len() as u64);
+        }
+        let weigh = |(_, run): (usize, &[u64])| {
+            let (mut scratch, mut boards) = (keys.scratch(), 0);
+            by_width!(self.words, WIDTH => budget.instructions.run(#[inline(always)] || {
+                for key in run.chunks_exact(width::<WIDTH>(self.words)) {
+                    boards += keys.weight::<WIDTH>(key, &mut scratch);
+                }
+            }));
+            Ok(boards)
+        };
+        Ok(budget.map(self.tasks(budget).into_iter(), weigh)?.into_iter().sum())
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, key: &[u64]) -> bool {
+        self.index(key).is_some()
+    }
+
+    /// The place of `key` among `keys()`.
+    #[inline(always)]
+    pub fn index(&self, key: &[u64]) -> Option<usize> {
+        let (shard, bucket) = self.bucket(key)?;
+        shard.search(bucket, key)
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: &[u64]) -> Option<(&Shard, usize)> {
+        let hash = hash(key);
+        let shard = self.shards.get(shard_of(hash, self.shard_bits))?;
+        Some((shard, place_of(hash, self.shard_bits, shard.starts.len() - 1)))
+    }
+
+    /// `index` for many keys in no useful order, in passes that each prefetch for the next.
+    pub(super) fn indices(&self, keys: &[u64], indices: &mut Vec<Option<usize>>) {
+        indices.clear();
+        by_width!(self.words, WIDTH => {
+            let words = width::<WIDTH>(self.words);
+            for batch in keys.chunks(64 * words) {
+                let mut buckets = [None; 64];
+                for (bucket, key) in buckets.iter_mut().zip(batch.chunks_exact(words)) {
+                    *bucket = self.bucket(key).inspect(|(shard, bucket)| prefetch(&shard.starts, *bucket));
+                }
+                buckets.iter().flatten().for_each(|(shard, bucket)| prefetch(&shard.keys, shard.starts[*bucket] as usize * words));
+                indices.extend(batch.chunks_exact(words).zip(buckets).map(|(key, found)| found.and_then(|(shard, bucket)| shard.search(bucket, key))));
+            }
+        });
+    }
+}
+
+impl Shard {
+    fn new<const WIDTH: usize>(
+        mut set: Set,
+        words: usize,
+        shard_bits: u32,
+        keep: &impl Fn(&[u64]) -> bool,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let words = width::<WIDTH>(words);
+        let slots = &mut set.slots[..];
+        let mut filled = 0;
+        for slot in 0..slots.len() / words {
+            slots.copy_within(slot * words..(slot + 1) * words, filled * words);
+            filled += usize::from(slots[filled * words..][..words].iter().any(|&word| word != 0));
+        }
+        // A set is never full, so there is room for the key of zeros.
+        slots[filled * words..][..words].fill(0);
+        let mut count = 0;
+        for slot in 0..filled + usize::from(set.has_zero) {
+            slots.copy_within(slot * words..(slot + 1) * words, count * words);
+            count += usize::from(keep(&slots[count * words..][..words]));
+        }
+
+        // The slots were almost in order, so this counting sort runs straight through memory too.
+        let buckets = count / KEYS_PER_BUCKET + 1;
+        let _reservation = budget.reserve((buckets + 1) * 4 + SHARD_OVERHEAD)?;
+        let (mut starts, mut keys) = (vec![0u32; buckets + 1], Words::zeroed(count * words, budget)?);
+        let kept =
+            || slots[..count * words].chunks_exact(words).map(|key| (place_of(hash(key), shard_bits, buckets), key));
+        kept().for_each(|(bucket, _)| starts[bucket] += 1);
+        let mut end = 0;
+        for start in &mut starts {
+            end += *start;
+            *start = end;
+        }
+        let sorted = &mut keys[..];
+        for (bucket, key) in kept() {
+            starts[bucket] -= 1;
+            sorted[starts[bucket] as usize * words..][..words].copy_from_slice(key);
+        }
+        Ok(Self { keys, starts, first: 0, _reservation })
+    }
+
+    #[inline(always)]
+    fn search(&self, bucket: usize, key: &[u64]) -> Option<usize> {
+        let (start, end) = (self.starts[bucket] as usize, self.starts[bucket + 1] as usize);
+        let keys = &self.keys[start * key.len()..end * key.len()];
+        let found = match *key {
+            [word] => keys.iter().position(|&other| other == word),
+            _ => keys.chunks_exact(key.len()).position(|other| other[0] == key[0] && other.iter().eq(key)),
+        };
+        found.map(|offset| self.first + start + offset)
+    }
+}

@@ -1,0 +1,138 @@
+//! The sparse store: only the boards that the sweep meets, packed into words.
+//!
+//! `keys` packs boards and picks one of each symmetric class, `expander` makes their children,
+//! `collector` removes repeats, and what is left is the next `layer`.
+
+/// Evaluates `$body` with the constant `$width` set to `$words` if that is 1 or 2, and else to 0.
+/// Code that takes it as a parameter is thus compiled for short keys as well as for any.
+macro_rules! by_width {
+    ($words:expr, $width:ident => $body:expr) => {
+        match $words {
+            1 => {
+                const $width: usize = 1;
+                $body
+            }
+            2 => {
+                const $width: usize = 2;
+                $body
+            }
+            _ => {
+                const $width: usize = 0;
+                $body
+            }
+        }
+    };
+}
+
+mod cell_maps;
+mod collector;
+mod expander;
+mod keys;
+mod layer;
+mod packing;
+mod pegs;
+mod tallies;
+
+use std::sync::Arc;
+
+pub(crate) use expander::Expander;
+pub(crate) use keys::Keys;
+pub(crate) use layer::Layer;
+pub(crate) use tallies::Tallies;
+
+use super::{Store, keep_least};
+use crate::Result;
+use crate::machine::Budget;
+use crate::model::Piece;
+
+/// The words in a key, known to the compiler unless `WIDTH` is 0.
+#[inline(always)]
+fn width<const WIDTH: usize>(words: usize) -> usize {
+    if WIDTH == 0 { words } else { WIDTH }
+}
+
+/// Tells which keys may join a layer.
+pub(crate) type Filter = Arc<dyn Fn(&[u64]) -> bool + Send + Sync>;
+
+pub(crate) struct Layers {
+    pub expander: Expander,
+    /// By depth. Old ones are emptied unless `keeps_all`.
+    pub layers: Vec<Layer>,
+    keeps_all: bool,
+    filter: Option<Filter>,
+    /// Distinct children for each key of the last layer that was expanded.
+    growth: f64,
+}
+
+impl Layers {
+    pub fn new(expander: Expander, roots: &[Vec<Piece>], keeps_all: bool, budget: &Budget) -> Result<Self> {
+        let layers = vec![Layer::of_boards(&expander.keys, roots, budget)?];
+        Ok(Self { expander, layers, keeps_all, filter: None, growth: 1.0 })
+    }
+
+    pub fn with_filter(self, filter: Option<Filter>) -> Self {
+        Self { filter, ..self }
+    }
+
+    pub fn depth(&self) -> usize {
+        self.layers.len() - 1
+    }
+
+    pub fn last(&self) -> &Layer {
+        &self.layers[self.depth()]
+    }
+
+    /// About how many children the next layer will take to make.
+    pub fn next_effort(&self) -> f64 {
+        self.last().len() as f64 * self.growth.max(1.0)
+    }
+
+    /// Adds a layer, unless there are no more boards.
+    pub fn grow(&mut self, budget: &Budget) -> Result<bool> {
+        let (game, count) = (&self.expander.game, self.layers.len());
+        // Which layers a child may already be in: any, unless moves can be undone or lose one peg each.
+        let recent = match (game.is_reversible, game.removes_pegs() && !game.is_chained) {
+            (true, _) => 2.min(count),
+            (_, true) => 0,
+            _ => count,
+        };
+        if !self.keeps_all && count > recent.max(1) {
+            self.layers[count - recent.max(1) - 1] = Layer::default();
+        }
+        let old = &self.layers[count - recent..];
+        let is_new = |key: &[u64]| {
+            old.iter().rev().all(|layer| !layer.contains(key)) && self.filter.as_ref().is_none_or(|filter| filter(key))
+        };
+        let (next, distinct) = self.last().expand(&self.expander, self.growth, is_new, budget)?;
+        self.growth = distinct as f64 / self.last().len().max(1) as f64;
+        let has_grown = next.len() > 0;
+        self.layers.extend(has_grown.then_some(next));
+        Ok(has_grown)
+    }
+}
+
+impl Store for Layers {
+    fn advance(&mut self, budget: &Budget) -> Result<u64> {
+        if self.grow(budget)? { self.last().boards(&self.expander.keys, budget) } else { Ok(0) }
+    }
+
+    fn sample(&self, count: usize, _: &Budget) -> Result<Vec<Vec<Piece>>> {
+        Ok(self.last().least_boards(&self.expander.keys, count))
+    }
+}
+
+impl Layer {
+    /// The first boards in dictionary order, counting those that its keys stand for.
+    pub fn least_boards(&self, keys: &Keys, count: usize) -> Vec<Vec<Piece>> {
+        // Keys sort as their boards do, and each is the least of its class.
+        let mut least_keys: Vec<&[u64]> = Vec::new();
+        for key in self.keys() {
+            if least_keys.len() < count || least_keys.last().is_some_and(|&last| key < last) {
+                keep_least(&mut least_keys, key, count);
+            }
+        }
+        let mut least = Vec::new();
+        least_keys.into_iter().flat_map(|key| keys.boards(key)).for_each(|board| keep_least(&mut least, board, count));
+        least
+    }
+}
