@@ -57,7 +57,7 @@ pub struct Census {
     pub shortest_sequences: Option<Vec<BigUint>>,
     /// Some boards of the greatest depth.
     pub hardest: Vec<Board>,
-    /// A shortest way from the first of those to the goal, or to it from the board counted from.
+    /// A shortest way from the first of those to the goal, or from the board counted from to one of that depth.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<SamplePath>,
     /// The limit that cut the census short, if one did.

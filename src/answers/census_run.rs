@@ -32,6 +32,7 @@ pub(super) struct Run<'a> {
     game: Game,
     census: Census,
     /// A way from the first of the hardest boards to a root, where the store could tell one.
+    /// Chains are not followed backwards, so with those it leads from the root to any of them.
     route: Option<Route>,
 }
 
@@ -256,6 +257,11 @@ impl<'a> Run<'a> {
         let is_done = *complete || depths.len() > last;
         if is_done {
             self.take_sample(&layers)?;
+            let board = self.census.hardest.first().filter(|_| layers.layers[0].len() > 0);
+            self.route = board.and_then(|board| match self.game.is_chained {
+                true => Route::outwards(layers, &self.roots[0], budget).ok(),
+                false => Route::back(layers, &board.cells, budget).ok(),
+            });
         }
         Ok(is_done)
     }
@@ -266,12 +272,14 @@ impl<'a> Run<'a> {
         let search = || -> Result<Option<Route>, Miss> {
             let keys = Arc::new(Keys::new(&self.game, &self.roots));
             let mut meeting =
-                Meeting::new(Expander::new(self.game.reversed(), keys, self.budget)?, &self.roots, None, self.budget)?;
+                Meeting::new(Expander::new(self.game.reversed(), keys, self.budget)?, &self.roots, self.budget)?;
             let corridor = meeting.corridor(&hardest.cells, Some(self.census.max_depth), |_| true, self.budget)?;
             Ok(corridor.map(|corridor| Route::through(corridor, &hardest.cells)))
         };
         // The table is what was asked for, so a limit reached here only costs the sample.
-        let Some(route) = self.route.take().or_else(|| search().ok().flatten()) else { return Ok(None) };
+        let Some(route) = self.route.take().or_else(|| (!self.game.is_chained).then(search)?.ok()?) else {
+            return Ok(None);
+        };
         let mut moves = Walk::new(route).next().unwrap_or_default();
         let path = match &self.from {
             None => SamplePath {
@@ -280,6 +288,9 @@ impl<'a> Run<'a> {
                     .confirm(hardest, &self.game.single_steps(&moves), |end| self.puzzle.goal.accepts(end))?,
                 board: hardest.clone(),
             },
+            Some(from) if self.game.is_chained => {
+                SamplePath { moves: self.puzzle.confirm(from, &moves, |_| true)?, board: from.clone() }
+            }
             Some(from) => {
                 moves.reverse();
                 SamplePath {

@@ -212,11 +212,7 @@ impl Solver {
 
     fn count_jumps(&self, board: &Board) -> Result<(BigUint, usize), Miss> {
         let search = PegSearch::new(&self.puzzle, &board.cells, &self.budget);
-        // `winning` bounds the jumps, which is no bound on chains.
-        let winning = search.winning(&search.keys()?).map_err(|miss| match miss {
-            Miss::Stopped(error, _) if self.puzzle.metric == crate::Metric::Multi => error.into(),
-            miss => miss,
-        })?;
+        let winning = search.winning(&search.keys()?)?;
         Ok((winning.count(&self.budget)?, search.shortest(Some(winning))?.length))
     }
 

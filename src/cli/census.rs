@@ -77,7 +77,7 @@ fn print(puzzle: &Puzzle, options: &CensusOptions, census: &Census, seconds: f64
     }
     if let Some(path) = census.path.as_ref().filter(|path| !path.moves.is_empty()) {
         output.line(if is_outward {
-            "\nA shortest way to the first:"
+            "\nA shortest way to that depth:"
         } else {
             "\nA shortest solution of the first:"
         })?;

@@ -1,7 +1,7 @@
 //! [`Limits`] at work: the memory in use, the deadline, the threads and the progress of one job.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 use super::{Instructions, Tuning, memory};
@@ -16,6 +16,8 @@ pub(crate) struct Budget {
     pub threads: usize,
     pub memory: u64,
     pub instructions: Instructions,
+    /// The threads beside the caller's, started when there is first work for them.
+    helpers: OnceLock<Option<rayon::ThreadPool>>,
     used: Arc<AtomicU64>,
     deadline: Option<Instant>,
     depth: AtomicUsize,
@@ -43,6 +45,7 @@ impl Budget {
             threads: limits.threads.unwrap_or_else(cores).clamp(1, MOST_THREADS),
             memory: limits.memory.unwrap_or_else(memory::default_limit),
             instructions: limits.tuning.instructions.unwrap_or_else(Instructions::best),
+            helpers: OnceLock::new(),
             used: Arc::default(),
             deadline: None,
             depth: 0.into(),
@@ -85,8 +88,12 @@ impl Budget {
         }
     }
 
+    pub fn used_memory(&self) -> u64 {
+        self.used.load(Relaxed)
+    }
+
     pub fn free_memory(&self) -> u64 {
-        self.memory.saturating_sub(self.used.load(Relaxed))
+        self.memory.saturating_sub(self.used_memory())
     }
 
     pub fn reserve(&self, size: usize) -> Result<Reservation> {
@@ -145,19 +152,17 @@ impl Budget {
             Ok(state)
         };
         let worker = || run().inspect_err(|_| has_failed.store(true, Relaxed));
-        if helpers == 0 {
+        // If the system gives no threads, this one takes all the tasks.
+        let start = || rayon::ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
+        let Some(pool) = (helpers > 0).then(|| self.helpers.get_or_init(start).as_ref()).flatten() else {
             return Ok(vec![worker()?]);
-        }
-        std::thread::scope(|scope| {
-            // If the system gives fewer threads, those that there are take all the tasks.
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, worker).ok();
-            let helpers: Vec<_> = (0..helpers).map_while(spawn).collect();
-            let own = worker();
-            let joined = helpers
-                .into_iter()
-                .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            std::iter::once(own).chain(joined).collect()
-        })
+        };
+        let mut results: Vec<Option<Result<State>>> = (0..helpers).map(|_| None).collect();
+        let own = pool.in_place_scope(|scope| {
+            results.iter_mut().for_each(|result| scope.spawn(|_| *result = Some(worker())));
+            worker()
+        });
+        std::iter::once(own).chain(results.into_iter().flatten()).collect()
     }
 
     /// `work` for each task, on all threads, with the results in the order of the tasks.

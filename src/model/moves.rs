@@ -140,6 +140,7 @@ impl Game {
     }
 
     /// The game played backwards. Move `i` of one undoes move `i` of the other.
+    /// Backwards, a peg has far too many chains on an empty board, so searches avoid those.
     pub fn reversed(&self) -> Self {
         let moves = self.moves.iter().map(|step| step.reversed(&self.twists_by_cell)).collect();
         Self { moves, ..self.clone() }

@@ -24,6 +24,9 @@ impl Step {
 /// Bounds the cells named by all the moves of the `multi` metric together.
 const MOST_CARRIES: u64 = 4_000_000;
 
+/// Bounds the length of a chain of jumps, which is followed by recursion.
+const MOST_CHAINED_CELLS: usize = 2_000;
+
 impl Puzzle {
     /// Works out `steps`. Call it whenever the rules, the shape or the generators change.
     pub(crate) fn derive_steps(&mut self) {
@@ -106,6 +109,13 @@ impl Puzzle {
         let single = self.single_game(legend);
         let (moves, steps) = match (self.metric, self.rules) {
             (Metric::Single, _) => return Ok(single),
+            (Metric::Multi, Rules::Jump) if self.cells() > MOST_CHAINED_CELLS => {
+                return Err(Error::limit(format!(
+                    "chains of jumps are only followed on up to {} holes",
+                    grouped(MOST_CHAINED_CELLS)
+                ))
+                .with_help("use `--metric single`"));
+            }
             (Metric::Multi, Rules::Jump) => return Ok(Game { is_chained: true, ..single }),
             (Metric::Multi, Rules::Permute) => self.powers()?.into_iter().unzip(),
             (Metric::Multi, _) => self.pushes()?.into_iter().unzip(),

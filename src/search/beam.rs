@@ -77,7 +77,8 @@ impl Beam {
                 ranked.select_nth_unstable_by(width, |a, b| a.0.total_cmp(&b.0).then_with(|| a.1.cmp(b.1)));
                 let best: Vec<u64> = ranked[..width].iter().flat_map(|(_, key)| key.iter().copied()).collect();
                 let depth = beam.jumps();
-                (beam.layers.layers[depth], beam.is_exhaustive) = (Layer::of_keys(keys.words(), &best, budget)?, false);
+                (beam.layers.layers[depth], beam.is_exhaustive) =
+                    (Layer::of_runs(keys.words(), &[best], budget)?, false);
             }
             if beam.jumps() == jumps || !beam.layers.grow(budget)? {
                 return Ok(beam);
@@ -94,15 +95,7 @@ impl Beam {
         let forwards = &self.layers.expander;
         let ends = self.layers.last().filter(|key| accepts(&forwards.keys.board(key)), budget)?;
         (ends.len() > 0)
-            .then(|| {
-                Corridor::leading_to(
-                    ends,
-                    &self.layers.layers[..self.jumps()],
-                    forwards,
-                    &forwards.reversed(budget)?,
-                    budget,
-                )
-            })
+            .then(|| Corridor::leading_to(ends, &self.layers.layers[..self.jumps()], forwards, budget))
             .transpose()
     }
 }

@@ -17,16 +17,17 @@ pub(crate) struct Corridor {
 
 impl Corridor {
     /// The boards of `layers` from which `last`, a part of the layer after them, can be reached.
-    pub fn leading_to(
-        last: Layer,
-        layers: &[Layer],
-        forwards: &Expander,
-        backwards: &Expander,
-        budget: &Budget,
-    ) -> Result<Self> {
+    pub fn leading_to(last: Layer, layers: &[Layer], forwards: &Expander, budget: &Budget) -> Result<Self> {
+        let backwards = (!forwards.game.is_chained).then(|| forwards.reversed(budget)).transpose()?;
         let mut narrowed = vec![last];
         for layer in layers.iter().rev() {
-            narrowed.push(narrowed[narrowed.len() - 1].expand(backwards, 2.0, |key| layer.contains(key), budget)?.0);
+            // Work from the smaller of the two.
+            narrowed.push(match (&narrowed[narrowed.len() - 1], &backwards) {
+                (next, Some(backwards)) if next.len() < layer.len() / 2 => {
+                    next.expand(backwards, 4.0, |key| layer.contains(key), budget)?.0
+                }
+                (next, _) => layer.leading_into(next, forwards, budget)?,
+            });
         }
         narrowed.reverse();
         Ok(Self { forwards: forwards.clone(), layers: narrowed, early_goal: None })

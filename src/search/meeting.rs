@@ -11,16 +11,13 @@ use crate::sweep::{Expander, Filter, Layers};
 pub(crate) struct Meeting {
     forwards: Expander,
     from_goal: Layers,
-    filter: Option<Filter>,
     /// Children made so far, for all boards together.
     pub effort: f64,
 }
 
 impl Meeting {
-    /// Only boards that pass `filter` are searched.
-    pub fn new(forwards: Expander, goals: &[Vec<Piece>], filter: Option<Filter>, budget: &Budget) -> Result<Self> {
-        let from_goal = Layers::new(forwards.reversed(budget)?, goals, true, budget)?.with_filter(filter.clone());
-        Ok(Self { forwards, from_goal, filter, effort: 0.0 })
+    pub fn new(forwards: Expander, goals: &[Vec<Piece>], budget: &Budget) -> Result<Self> {
+        Ok(Self { from_goal: Layers::new(forwards.reversed(budget)?, goals, true, budget)?, forwards, effort: 0.0 })
     }
 
     /// The shortest solutions of `start`. `length` is theirs, where all solutions have one length.
@@ -34,8 +31,7 @@ impl Meeting {
         budget: &Budget,
     ) -> Result<Option<Corridor>, Miss> {
         let key = self.forwards.keys.key(start).ok_or(EXHAUSTED)?;
-        let mut from_start =
-            Layers::new(self.forwards.clone(), &[start.to_vec()], true, budget)?.with_filter(self.filter.clone());
+        let mut from_start = Layers::new(self.forwards.clone(), &[start.to_vec()], true, budget)?;
         let mut rest =
             self.from_goal.layers.iter().position(|layer| layer.contains(&key)).unwrap_or(self.from_goal.depth());
         let middle = loop {
@@ -71,8 +67,7 @@ impl Meeting {
         };
         let before = &from_start.layers[..from_start.depth()];
         let stopped = |error| Miss::Stopped(error, before.len() + rest);
-        let mut corridor =
-            Corridor::leading_to(middle, before, &self.forwards, &self.from_goal.expander, budget).map_err(stopped)?;
+        let mut corridor = Corridor::leading_to(middle, before, &self.forwards, budget).map_err(stopped)?;
         for layer in self.from_goal.layers[..rest].iter().rev() {
             corridor.extend(|key| layer.contains(key), budget).map_err(stopped)?;
         }
@@ -80,27 +75,22 @@ impl Meeting {
     }
 }
 
-/// The shortest solutions by one sweep from the start, for a goal that accepts too many boards to list.
+/// The shortest solutions by one sweep from the start, where there can be none from the goal:
+/// it accepts too many boards to list, or jumps are chained. Only boards that pass `filter` are searched.
 pub(super) fn sweep_to_goal(
     forwards: &Expander,
     start: &[Piece],
     goal: &Goal,
+    filter: Option<Filter>,
     budget: &Budget,
 ) -> Result<Corridor, Miss> {
-    let mut layers = Layers::new(forwards.clone(), &[start.to_vec()], true, budget)?;
+    let mut layers = Layers::new(forwards.clone(), &[start.to_vec()], true, budget)?.with_filter(filter);
     loop {
         let depth = layers.depth();
         let stopped = |error| Miss::Stopped(error, depth);
         let solved = layers.last().filter(|key| goal.accepts(&forwards.keys.board(key)), budget).map_err(stopped)?;
         if solved.len() > 0 {
-            return Corridor::leading_to(
-                solved,
-                &layers.layers[..depth],
-                forwards,
-                &forwards.reversed(budget)?,
-                budget,
-            )
-            .map_err(stopped);
+            return Corridor::leading_to(solved, &layers.layers[..depth], forwards, budget).map_err(stopped);
         }
         budget.enter_depth(depth + 1);
         if !layers.grow(budget).map_err(|error| Miss::Stopped(error, depth + 1))? {

@@ -10,7 +10,7 @@ use crate::machine::Budget;
 use crate::model::{Game, Goal, PEG, Piece};
 use crate::structure::{PositionClasses, Symmetry};
 use crate::sweep::{Expander, Filter, Keys, Layer, Layers};
-use crate::{Puzzle, Result};
+use crate::{Metric, Puzzle, Result};
 
 /// The beams to try, as a width and a pull towards the end. Each costs a fraction of the next.
 const BEAMS: [(usize, f64); 7] =
@@ -86,12 +86,42 @@ impl<'a> PegSearch<'a> {
     /// Every board from the start that can still reach the goal, by the number of jumps made.
     pub fn winning(&self, keys: &Arc<Keys>) -> Result<Corridor, Miss> {
         let forwards = Expander::new(self.game.clone(), Arc::clone(keys), self.budget)?;
-        match self.goals()? {
-            Some((goals, jumps)) => Meeting::new(forwards, &goals, None, self.budget)?
-                .corridor(self.start, Some(jumps), |_| true, self.budget)?
-                .ok_or(EXHAUSTED),
-            None => self.winning_at_any_depth(forwards),
+        let winning = match self.goals()? {
+            Some((goals, jumps)) if matches!(&goals[..], [goal] if goal.iter().zip(self.start).all(|(a, b)| a != b)) => {
+                self.winning_by_halves(forwards, jumps).map_err(|error| Miss::Stopped(error, jumps))
+            }
+            Some((goals, jumps)) => {
+                Meeting::new(forwards, &goals, self.budget)?.corridor(self.start, Some(jumps), |_| true, self.budget)
+            }
+            None => return self.winning_at_any_depth(forwards),
+        };
+        match winning {
+            // The number of jumps is no bound on the number of chains.
+            Err(Miss::Stopped(error, _)) if self.puzzle.metric == Metric::Multi => Err(error.into()),
+            winning => winning?.ok_or(EXHAUSTED),
         }
+    }
+
+    /// Exchanging pegs and holes plays a game backwards. So where the goal is the complement of the
+    /// start, the second half of every solution is the complement of some first half.
+    fn winning_by_halves(&self, forwards: Expander, jumps: usize) -> Result<Option<Corridor>> {
+        let (budget, keys) = (self.budget, &forwards.keys);
+        let mut layers = Layers::new(forwards.clone(), &[self.start.to_vec()], true, budget)?;
+        while layers.depth() < jumps.div_ceil(2) {
+            budget.enter_depth(layers.depth() + 1);
+            if !layers.grow(budget)? {
+                return Ok(None);
+            }
+        }
+        let middle = layers.layers[jumps / 2].complement(keys, Some(layers.last()), budget)?;
+        if middle.len() == 0 {
+            return Ok(None);
+        }
+        let mut corridor = Corridor::leading_to(middle, &layers.layers[..layers.depth()], &forwards, budget)?;
+        for depth in (0..jumps / 2).rev() {
+            corridor.layers.push(corridor.layers[depth].complement(keys, None, budget)?);
+        }
+        Ok(Some(corridor))
     }
 
     /// For a goal with `?`, which games of several lengths may reach. A game ends when it does.
@@ -103,10 +133,10 @@ impl<'a> PegSearch<'a> {
             let (next, _) = reached.filter(|key| !is_goal(key), budget)?.expand(&forwards, 2.0, |_| true, budget)?;
             layers.push(std::mem::replace(&mut reached, next));
         }
-        let backwards = forwards.reversed(budget)?;
+
         let mut winning = Vec::new();
         while let Some(layer) = layers.pop() {
-            let (leading, _) = winning.last().unwrap_or(&reached).expand(&backwards, 2.0, |_| true, budget)?;
+            let leading = layer.leading_into(winning.last().unwrap_or(&reached), &forwards, budget)?;
             let kept = layer.filter(|key| leading.contains(key) || is_goal(key), budget)?;
             winning.extend((kept.len() > 0).then_some(kept));
         }
@@ -130,28 +160,19 @@ impl<'a> PegSearch<'a> {
     pub fn shortest(&self, winning: Option<Corridor>) -> Result<Route, Miss> {
         let keys = winning.as_ref().map_or_else(|| self.keys(), |winning| Ok(Arc::clone(&winning.forwards.keys)))?;
         let forwards = Expander::new(self.puzzle.game(&self.puzzle.legend)?, Arc::clone(&keys), self.budget)?;
-        let Some((goals, _)) = self.goals()? else {
-            return Ok(Route::through(
-                sweep_to_goal(&forwards, self.start, &self.puzzle.goal, self.budget)?,
-                self.start,
-            ));
+        let winning = || winning.map_or_else(|| self.winning(&keys), Ok);
+        let sweep = |filter| sweep_to_goal(&forwards, self.start, &self.puzzle.goal, filter, self.budget);
+        let corridor = match self.goals()? {
+            None => sweep(None)?,
+            Some(_) if forwards.game.is_chained => sweep(Some(self.filter(Arc::new(winning()?))))?,
+            Some(_) => winning()?,
         };
-        // Jumps are a bound on single moves only.
-        let is_chained = forwards.game.is_chained;
-        let mut corridor = winning.map_or_else(|| self.winning(&keys), Ok).map_err(|miss| match miss {
-            Miss::Stopped(error, _) if is_chained => error.into(),
-            miss => miss,
-        })?;
-        if is_chained {
-            let mut meeting = Meeting::new(forwards, &goals, Some(self.filter(Arc::new(corridor))), self.budget)?;
-            corridor = meeting.corridor(self.start, None, |_| true, self.budget)?.ok_or(EXHAUSTED)?;
-        }
         Ok(Route::through(corridor, self.start))
     }
 
     /// Some shortest solutions, soon.
     pub fn first(&self) -> Result<Route, Miss> {
-        if let Some((_, jumps)) = self.goals()?.filter(|_| self.puzzle.metric == crate::Metric::Single) {
+        if let Some((_, jumps)) = self.goals()?.filter(|_| self.puzzle.metric == Metric::Single) {
             let judge = Judge::new(&self.puzzle.shape, &self.puzzle.goal);
             let stopped = |error| Miss::Stopped(error, jumps);
             for (width, pull) in BEAMS {
@@ -213,9 +234,6 @@ impl<'a> PegSearch<'a> {
         if !crate::sweep::sweep(&mut layers, &mut vec![1], self.budget, is_small)? {
             return Ok(None);
         }
-        let last = layers.layers.pop().unwrap_or_default();
-        let corridor =
-            Corridor::leading_to(last, &layers.layers, &forwards, &forwards.reversed(self.budget)?, self.budget)?;
-        Ok(Some(Route::through(corridor, self.start)))
+        Route::outwards(layers, self.start, self.budget).map(Some)
     }
 }

@@ -88,7 +88,7 @@ impl Planner {
         let goals = match &self.goals {
             None => {
                 return Ok(Route::through(
-                    sweep_to_goal(&forwards(&[board.to_vec()])?, board, &self.goal, budget)?,
+                    sweep_to_goal(&forwards(&[board.to_vec()])?, board, &self.goal, None, budget)?,
                     board,
                 ));
             }
@@ -100,7 +100,7 @@ impl Planner {
         while self.table.is_none() {
             let meeting = match &mut self.meeting {
                 Some(meeting) => meeting,
-                empty => empty.insert(Meeting::new(forwards(&goals[..1])?, goals, None, budget)?),
+                empty => empty.insert(Meeting::new(forwards(&goals[..1])?, goals, budget)?),
             };
             let (game, layout) = (&*self.game, &mut self.layout);
             let is_forced = matches!(budget.tuning().store, Some(StoreChoice::Dense(_)));

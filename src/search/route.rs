@@ -8,7 +8,7 @@ use super::corridor::Corridor;
 use crate::Result;
 use crate::machine::Budget;
 use crate::model::{Game, Piece, Turn};
-use crate::sweep::{Expander, Keys, Layer, Table};
+use crate::sweep::{Expander, Keys, Layer, Layers, Table};
 
 /// Knows which boards are so many moves along a shortest solution from `start`.
 pub(crate) struct Route {
@@ -32,6 +32,22 @@ impl Route {
             length: corridor.layers.len() - 1,
             guide: Guide::Corridor(corridor),
         }
+    }
+
+    /// The way back through a sweep that still has all its layers, from a board of the last.
+    pub fn back(mut sweep: Layers, start: &[Piece], budget: &Budget) -> Result<Self> {
+        // Other boards in these layers do no harm: each has a move into the next.
+        sweep.layers.reverse();
+        Ok(Self::through(
+            Corridor { forwards: sweep.expander.reversed(budget)?, layers: sweep.layers, early_goal: None },
+            start,
+        ))
+    }
+
+    /// The ways from the root of a sweep that still has all its layers to any board of the last.
+    pub fn outwards(mut sweep: Layers, root: &[Piece], budget: &Budget) -> Result<Self> {
+        let last = sweep.layers.pop().unwrap_or_default();
+        Ok(Self::through(Corridor::leading_to(last, &sweep.layers, &sweep.expander, budget)?, root))
     }
 
     /// The way down a table to its roots, from a board that it has met.

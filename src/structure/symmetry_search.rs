@@ -36,6 +36,7 @@ pub(super) fn find(game: &Game, root: &[Piece], most: usize, effort: usize) -> (
         game,
         root,
         order: cell_order(&moves, &touching),
+        sizes: moves.iter().map(|step| step.cycles().concat().len()).collect(),
         inverses: moves.iter().map(|step| step.inverse(&game.twists_by_cell)).collect(),
         candidates: vec![None; moves.len()],
         moves,
@@ -75,6 +76,8 @@ struct Search<'a> {
     root: &'a [Piece],
     moves: Vec<Transform>,
     inverses: Vec<Transform>,
+    /// How many cells each move touches.
+    sizes: Vec<usize>,
     touching: Vec<Vec<u16>>,
     order: Vec<(Cell, Option<(usize, Cell)>)>,
     copies: Vec<usize>,
@@ -200,7 +203,8 @@ impl Search<'_> {
                 None => !self.is_taken[arriving],
             }
         };
-        self.touching[image.cell].binary_search(&(other as u16)).is_ok()
+        self.sizes[step] == self.sizes[other]
+            && self.touching[image.cell].binary_search(&(other as u16)).is_ok()
             && agree(&self.moves[step], &self.moves[other])
             && agree(&self.inverses[step], &self.inverses[other])
     }

@@ -43,8 +43,18 @@ pub(crate) fn sweep<S: Store>(
 
 /// Adds `board` to the `count` least boards in `least`, which are kept sorted and distinct.
 fn keep_least<T: Ord>(least: &mut Vec<T>, board: T, count: usize) {
-    if let Err(place @ 0..) = least.binary_search(&board) {
+    if let Err(place) = least.binary_search(&board) {
         least.insert(place, board);
         least.truncate(count);
     }
+}
+
+/// The numbers of the set bits of `word`, lowest first.
+#[inline(always)]
+fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
 }

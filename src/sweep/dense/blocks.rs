@@ -198,11 +198,8 @@ impl Blocks {
         if factor.varies == Varies::Order {
             return action.extend(&mirror.digits[side]);
         }
-        let slots =
-            || key.iter().map(|&code| self.codes[usize::from(code)]).enumerate().filter(|(_, code)| code.is_slot[side]);
-        let modulus = |code: Code| self.layout.classes.list[usize::from(code.class)].twists;
-        action.extend(slots().map(|(cell, code)| step.twist[cell] % modulus(code)));
-        action.extend(slots().map(|(_, code)| modulus(code)));
+        let slots = key.iter().zip(&step.twist).filter(|(code, _)| self.codes[usize::from(**code)].is_slot[side]);
+        action.extend(slots.map(|(_, twist)| twist % factor.radix as u8));
     }
 
     fn key_of(&self, board: &[Piece]) -> Option<Vec<u8>> {

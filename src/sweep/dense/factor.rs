@@ -23,7 +23,7 @@ pub(super) struct Factor {
     pub varies: Varies,
     pub classes: ClassSet,
     pub slots: usize,
-    /// Digits are below this.
+    /// Digits are below this. The classes of a factor of twists all have this many orientations.
     pub radix: usize,
     /// How many tuples can occur, at most.
     pub size: f64,
@@ -46,6 +46,11 @@ impl Factor {
         (self.radix as f64).powi(self.slots as i32)
     }
 
+    /// Whether it can be the columns of the narrow kernel.
+    pub fn is_narrow(&self) -> bool {
+        self.size <= super::narrow::WIDEST as f64 && self.tuples() <= MOST_TUPLES
+    }
+
     pub fn is_independent_of(&self, other: &Self) -> bool {
         self.varies != other.varies || self.classes & other.classes == 0
     }
@@ -63,21 +68,18 @@ impl Factor {
     ///
     /// An action says how the tuple of a block's board gives that of its neighbour. It starts with
     /// the slot that each digit comes from. For an order, the new name of each digit follows;
-    /// for twists, what is added in each slot and then each slot's modulus.
+    /// for twists, what is added in each slot.
     pub fn action_length(&self) -> usize {
         match self.varies {
             Varies::Order => self.slots + self.radix,
-            Varies::Twist => 3 * self.slots,
+            Varies::Twist => 2 * self.slots,
         }
     }
 
     fn digit_after(&self, action: &[u8], slot: usize, digit: u8) -> u8 {
         match self.varies {
             Varies::Order => action[self.slots + usize::from(digit)],
-            Varies::Twist => {
-                ((u16::from(digit) + u16::from(action[self.slots + slot])) % u16::from(action[2 * self.slots + slot]))
-                    as u8
-            }
+            Varies::Twist => ((usize::from(digit) + usize::from(action[self.slots + slot])) % self.radix) as u8,
         }
     }
 }

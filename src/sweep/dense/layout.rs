@@ -2,7 +2,7 @@
 
 use super::classes::{ClassSet, Classes, set_of};
 use super::factor::{Factor, MOST_TUPLES, Varies};
-use super::{narrow, subsets};
+use super::{narrow, short, subsets};
 use crate::machine::{Budget, StoreChoice};
 use crate::model::{Game, Piece, arrangements};
 use crate::structure::{Survey, Symmetry};
@@ -152,11 +152,16 @@ fn factors(classes: &Classes, survey: &Survey, paired: ClassSet) -> Vec<Factor> 
         sets.into_iter().take(400).map(|set| Factor::new(Varies::Order, set, classes)).collect();
 
     // Twists go by whole orbits: each alone, and runs of them, for puzzles of many small orbits.
-    let twisted =
-        |orbit: usize| set_of((0..list.len()).filter(|&class| list[class].orbit == orbit && list[class].twists > 1));
-    let orbits: Vec<ClassSet> = (0..survey.orbits.cells.len()).map(twisted).filter(|&set| set != 0).collect();
-    let runs = (1..=orbits.len().min(22)).flat_map(|length| orbits.windows(length)).take(400);
-    factors.extend(runs.map(|run| Factor::new(Varies::Twist, run.iter().fold(0, |all, set| all | set), classes)));
+    let mut twisted: Vec<usize> = (0..list.len()).filter(|&class| list[class].twists > 1).collect();
+    twisted.sort_by_key(|&class| (list[class].twists, list[class].orbit));
+    for alike in twisted.chunk_by(|&a, &b| list[a].twists == list[b].twists) {
+        let orbits: Vec<ClassSet> = alike
+            .chunk_by(|&a, &b| list[a].orbit == list[b].orbit)
+            .map(|orbit| set_of(orbit.iter().copied()))
+            .collect();
+        let runs = (1..=orbits.len().min(21)).flat_map(|length| orbits.windows(length)).take(200);
+        factors.extend(runs.map(|run| Factor::new(Varies::Twist, run.iter().fold(0, |all, set| all | set), classes)));
+    }
     factors
 }
 
@@ -191,7 +196,7 @@ impl Model {
     }
 
     fn cost(&self, columns: &Factor, rows: &Factor, symmetries: u32) -> Option<Cost> {
-        let is_narrow = columns.size <= narrow::WIDEST as f64 && columns.tuples() <= MOST_TUPLES;
+        let is_narrow = columns.is_narrow();
         let row_bytes = if is_narrow { (columns.size / 8.0).ceil() } else { (columns.size / 64.0).ceil() * 8.0 };
         let block_bytes = (rows.size * row_bytes / 8.0).ceil() * 8.0;
         let is_binary = columns.varies == Varies::Order && columns.radix == 2 && columns.slots <= subsets::MOST_SLOTS;
@@ -215,7 +220,9 @@ impl Model {
             true => edges * Self::LAYERS * (10.0 + rows.size * 0.7),
             false => {
                 edges * Self::LAYERS * (50.0 + block_bytes * 0.3)
-                    + boards * self.moves * columns.slots.max(14) as f64 * 0.05
+                    + boards
+                        * self.moves
+                        * if columns.slots <= short::MOST_SLOTS { 0.5 } else { columns.slots as f64 * 0.1 }
             }
         };
         let overhead = edges * 24.0

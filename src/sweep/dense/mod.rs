@@ -6,13 +6,15 @@
 //! another, permuting its rows and its columns, so the sweep never ranks a single board.
 //!
 //! `layout` chooses the factors, `blocks` works out the small puzzle, and `table` sweeps it
-//! with the kernel in `narrow` or in `wide`.
+//! with the kernel that suits the length of a row: `narrow`, `short` or `wide`.
 
 mod blocks;
 mod classes;
 mod factor;
+mod geometry;
 mod layout;
 mod narrow;
+mod short;
 mod subsets;
 mod table;
 mod wide;
@@ -22,25 +24,59 @@ mod x86;
 pub(crate) use layout::Layout;
 pub(crate) use table::Table;
 
+use super::set_bits;
+
 /// A block that leads to the one being worked on.
 #[derive(Clone, Copy)]
 struct Source<'a> {
     /// The bitmap from this block's first word to the end of the plane, which has slack.
     words: &'a [u64],
     /// How many boards this block has in that plane.
-    count: u64,
+    count: &'a u64,
     /// The number of the action on the columns.
     columns: usize,
     /// For each row of the block being worked on, the row of this one that leads to it.
     rows: &'a [u32],
+    /// Whether that is always the same row.
+    keeps_rows: bool,
 }
 
-/// The numbers of the set bits of `word`, lowest first.
+impl Source<'_> {
+    /// How many of a source's words are asked for while the block before is worked on.
+    const PREFETCHED: usize = 256;
+}
+
+/// The block being worked on.
+struct Target<'a> {
+    /// Its words in each plane.
+    planes: [&'a [u64]; 3],
+    unseen: u64,
+}
+
+impl Target<'_> {
+    /// Late in the sweep, it is less work to ask of each unseen board whether anything leads to it.
+    fn looks_back(&self, sources: &[Source]) -> bool {
+        let pushed: u64 = sources.iter().map(|source| source.count).sum();
+        self.unseen * (sources.len() as u64 + 2) < pushed * 3 / 2
+    }
+
+    /// Writes the unseen boards of the row that starts at word `row` and has `width` boards, from its word `first` on.
+    #[inline(always)]
+    fn unseen_words(&self, row: usize, first: usize, width: usize, unseen: &mut [u64]) {
+        let [a, b, c] = self.planes.map(|plane| &plane[row + first..][..unseen.len()]);
+        for (index, word) in unseen.iter_mut().enumerate() {
+            *word = !(a[index] | b[index] | c[index]) & (u64::MAX >> ((first + index + 1) * 64).saturating_sub(width));
+        }
+    }
+}
+
+/// Turns bytes that are 0 or 1 into the bits of `words`, and clears them.
 #[inline(always)]
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
+fn pack_marks(marks: &mut [u8], words: &mut [u64]) {
+    for (word, marks) in words.iter_mut().zip(marks.as_chunks_mut::<64>().0) {
+        // The product gathers the low bit of each of eight bytes into its top byte.
+        let byte = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        *word = marks.as_chunks::<8>().0.iter().rev().fold(0, |word, eight| word << 8 | byte(eight));
+        marks.fill(0);
+    }
 }

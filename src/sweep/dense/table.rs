@@ -7,71 +7,45 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::blocks::Blocks;
-use super::factor::{Listing, MOST_TUPLES};
-use super::narrow::{self, Narrow};
-use super::subsets::Subsets;
-use super::wide::{self, Target, Wide};
-use super::{Layout, Source, set_bits};
+use super::geometry::{Columns, Geometry};
+use super::{Layout, Source, Target, set_bits, short, wide};
 use crate::Result;
 use crate::machine::{Budget, Reservation, Words, prefetch};
 use crate::model::{Game, Piece};
 use crate::structure::Survey;
 use crate::sweep::{Store, keep_least};
 
-/// Words after the last block, for kernels that read and write rows 16 bytes at a time.
-const SLACK: usize = 3;
-const WORDS_PER_TASK: usize = 1 << 13;
+/// Words after the last block, for the kernel that reads and writes rows 16 bytes at a time.
+const SLACK: usize = 2;
+const WORDS_PER_TASK: usize = 1 << 14;
 /// A layer with no more boards than this is remembered whole, to sample the hardest from.
 const LARGEST_REMEMBERED: u64 = 100_000;
-
-enum Columns {
-    Narrow(Narrow),
-    Wide(Wide),
-}
+/// How many words of a larger layer are remembered.
+const FEW: usize = 64;
 
 struct Plane {
     words: Words,
-    tallies: Vec<Tally>,
+    /// For each block: how many boards it has here, and whether it gained any in this plane's last layer.
+    counts: Vec<u64>,
+    is_fresh: Vec<bool>,
+    _reservation: Reservation,
 }
 
-/// What one block has in one plane.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    count: u64,
-    /// The last depth at which it gained boards.
-    depth: u64,
-}
-
-/// Everything about a table that the sweep does not change.
-struct Geometry {
-    blocks: Blocks,
-    columns: Columns,
-    rows: Listing,
-    /// For each action on the rows, the image of each row.
-    row_images: Vec<u32>,
-    row_bits: usize,
-    block_words: usize,
-    block_boards: u64,
+impl Plane {
+    fn new(geometry: &Geometry, budget: &Budget) -> Result<Self> {
+        let blocks = geometry.blocks.len();
+        let _reservation = budget.reserve(blocks * 9)?;
+        let words = Words::zeroed(blocks.saturating_mul(geometry.block_words).saturating_add(SLACK), budget)?;
+        Ok(Self { words, counts: vec![0; blocks], is_fresh: vec![false; blocks], _reservation })
+    }
 }
 
 pub(crate) struct Table {
     geometry: Geometry,
-    game: Game,
-    survey: Survey,
     planes: [Plane; 3],
     depth: usize,
     /// Words of the last layer, by their place in the plane.
     newest: Vec<(usize, u64)>,
-    _reservation: Reservation,
-}
-
-/// What one thread holds during a layer.
-struct Worker {
-    found: Words,
-    scratch: wide::Scratch,
-    /// The words that it added, while the layer is small; and the first few in any case.
-    added: Vec<(usize, u64)>,
-    first_added: Vec<(usize, u64)>,
 }
 
 impl Table {
@@ -84,105 +58,35 @@ impl Table {
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let Some(blocks) = Blocks::new(layout, game, roots, budget)? else { return Ok(None) };
-        match Self::allocate(blocks, game, roots, survey, budget) {
+        match Geometry::new(blocks, game, roots, survey, budget)
+            .and_then(|geometry| Self::with_roots(geometry, roots, budget))
+        {
             // Out of memory, but not out of time: the sparse store may still manage.
             Err(_) => budget.check().map(|()| None),
             table => table.map(Some),
         }
     }
 
-    fn allocate(blocks: Blocks, game: &Game, roots: &[Vec<Piece>], survey: Survey, budget: &Budget) -> Result<Self> {
-        let parts: Vec<_> = roots.iter().filter_map(|root| blocks.take_apart(root, game, &survey)).collect();
-        let layout = &blocks.layout;
-        let listing = |side: usize, factor| {
-            let seeds: Vec<_> = parts.iter().map(|(_, tuples)| tuples[side].clone()).collect();
-            Listing::new(factor, &layout.classes, &seeds, &blocks.actions[side], budget)
-        };
-        let (columns, width, row_bits) =
-            if layout.columns.size <= narrow::WIDEST as f64 && layout.columns.tuples() <= MOST_TUPLES {
-                let narrow = Narrow::new(listing(0, &layout.columns)?, &blocks.actions[0], budget)?;
-                let (width, row_bits) = (narrow.listing.len(), narrow.row_bytes * 8);
-                (Columns::Narrow(narrow), width, row_bits)
-            } else {
-                let ones = layout.columns.sorted_tuple(&layout.classes).iter().map(|&digit| usize::from(digit)).sum();
-                let wide = Wide::new(Subsets::new(layout.columns.slots, ones), budget);
-                let (width, row_bits) = (wide.subsets.len, wide.row_words * 64);
-                (Columns::Wide(wide), width, row_bits)
-            };
-        let rows = listing(1, &layout.rows)?;
-        let entries = blocks.actions[1].len() * rows.len();
-        let _reservation = budget.reserve(entries * 4 + 3 * blocks.len() * size_of::<Tally>())?;
-        let mut row_images = vec![0; entries];
-        rows.tabulate(&blocks.actions[1], &mut row_images, rows.len(), |row| row, budget)?;
-
-        let block_words = (rows.len() * row_bits).div_ceil(64);
-        let plane = || {
-            Ok(Plane {
-                words: Words::zeroed(blocks.len().saturating_mul(block_words).saturating_add(SLACK), budget)?,
-                tallies: vec![Tally::default(); blocks.len()],
-            })
-        };
-        let planes: [Result<Plane>; 3] = [plane(), plane(), plane()];
-        let [first, second, third] = planes;
-        let geometry = Geometry {
-            block_boards: (rows.len() * width) as u64,
-            blocks,
-            columns,
-            rows,
-            row_images,
-            row_bits,
-            block_words,
-        };
-        let mut table = Self {
-            geometry,
-            game: game.clone(),
-            survey,
-            planes: [first?, second?, third?],
-            depth: 0,
-            newest: Vec::new(),
-            _reservation,
-        };
-        for place in roots.iter().filter_map(|root| table.place(root)).collect::<Vec<_>>() {
-            table.planes[0].words[place / 64] |= 1 << (place % 64);
-            table.planes[0].tallies[place / 64 / block_words].count += 1;
-            table.newest.push((place / 64, 1 << (place % 64)));
+    fn with_roots(geometry: Geometry, roots: &[Vec<Piece>], budget: &Budget) -> Result<Self> {
+        let plane = || Plane::new(&geometry, budget);
+        let (mut planes, mut newest) = ([plane()?, plane()?, plane()?], Vec::new());
+        for place in roots.iter().filter_map(|root| geometry.place(root)) {
+            let (word, bit) = (place / 64, 1 << (place % 64));
+            planes[0].words[word] |= bit;
+            planes[0].counts[word / geometry.block_words] += 1;
+            planes[0].is_fresh[word / geometry.block_words] = true;
+            newest.push((word, bit));
         }
-        Ok(table)
+        Ok(Self { geometry, planes, depth: 0, newest })
     }
 
     pub fn symmetries(&self) -> usize {
         self.geometry.blocks.layout.symmetries.len()
     }
 
-    /// The bit of `board` in a plane.
-    fn place(&self, board: &[Piece]) -> Option<usize> {
-        let Geometry { blocks, columns, rows, row_bits, block_words, .. } = &self.geometry;
-        let (block, [column, row]) = blocks.take_apart(board, &self.game, &self.survey)?;
-        let column = match columns {
-            Columns::Narrow(narrow) => narrow.listing.number(&column)?,
-            Columns::Wide(wide) => {
-                wide.subsets.number(column.iter().rev().fold(0, |pattern, &digit| pattern << 1 | u64::from(digit)))
-            }
-        };
-        Some(block * block_words * 64 + rows.number(&row)? * row_bits + column)
-    }
-
-    fn board(&self, place: usize) -> Vec<Piece> {
-        let Geometry { blocks, columns, rows, row_bits, block_words, .. } = &self.geometry;
-        let (block, inside) = (place / (block_words * 64), place % (block_words * 64));
-        let column = match columns {
-            Columns::Narrow(narrow) => narrow.listing.tuple(inside % row_bits).to_vec(),
-            Columns::Wide(wide) => {
-                let pattern = wide.subsets.run(0).pattern(inside % row_bits);
-                (0..wide.subsets.slots).map(|slot| (pattern >> slot) as u8 & 1).collect()
-            }
-        };
-        blocks.put_together(block, [&column, rows.tuple(inside / row_bits)], &self.survey)
-    }
-
     /// The depth of `board` modulo three, if the sweep has met it.
     pub fn depth_modulo_three(&self, board: &[Piece]) -> Option<usize> {
-        let place = self.place(board)?;
+        let place = self.geometry.place(board)?;
         self.planes.iter().position(|plane| plane.words[place / 64] >> (place % 64) & 1 == 1)
     }
 }
@@ -192,67 +96,87 @@ struct Known<'a> {
     geometry: &'a Geometry,
     current: &'a Plane,
     previous: &'a Plane,
-    depth: u64,
     boards: AtomicU64,
 }
 
+/// Some consecutive blocks of the plane that a layer writes.
+struct Task<'a> {
+    first: usize,
+    words: &'a mut [u64],
+    counts: &'a mut [u64],
+    is_fresh: &'a mut [bool],
+}
+
+/// What one thread holds during a layer.
+struct Worker {
+    found: Words,
+    scratch: (Vec<u64>, Option<short::Scratch>, wide::Scratch),
+    /// The words that it added, while the layer is small; and the first few in any case.
+    added: Vec<(usize, u64)>,
+    first_added: Vec<(usize, u64)>,
+}
+
 impl<'a> Known<'a> {
-    /// The blocks that lead to `block` and gained boards in the last layer.
-    fn sources(&self, block: usize, own: Tally, sources: &mut Vec<Source<'a>>) -> u64 {
-        let Geometry { blocks, rows, row_images, block_words, block_boards, .. } = self.geometry;
-        let unseen = block_boards - own.count - self.current.tallies[block].count - self.previous.tallies[block].count;
+    /// Lists the fresh blocks that lead to `block`, which has `count` boards in the next plane,
+    /// and asks for their memory. Returns how many of its boards are unseen.
+    fn sources(&self, block: usize, count: u64, sources: &mut Vec<Source<'a>>) -> u64 {
+        let Geometry { blocks, block_words, block_boards, .. } = self.geometry;
+        let unseen = block_boards - count - self.current.counts[block] - self.previous.counts[block];
+        let plane: &[u64] = &self.current.words;
         sources.clear();
-        for edge in blocks.edges(block).iter().filter(|_| unseen > 0) {
-            let Tally { count, depth } = self.current.tallies[edge.source as usize];
-            if count > 0 && depth == self.depth {
-                let words = &self.current.words[edge.source as usize * block_words..];
-                let rows = &row_images[edge.actions[1] as usize * rows.len()..][..rows.len()];
-                sources.push(Source { words, count, columns: edge.actions[0] as usize, rows });
-            }
+        for edge in blocks.edges(block).iter().filter(|edge| unseen > 0 && self.current.is_fresh[edge.source as usize])
+        {
+            let (source, (rows, keeps_rows)) =
+                (edge.source as usize, self.geometry.row_action(edge.actions[1] as usize));
+            let words = &plane[source * block_words..];
+            (0..Source::PREFETCHED.min(*block_words)).step_by(8).for_each(|word| prefetch(words, word));
+            sources.push(Source {
+                words,
+                count: &self.current.counts[source],
+                columns: edge.actions[0] as usize,
+                rows,
+                keeps_rows,
+            });
         }
         unseen
     }
 
-    /// Advances the blocks from `first` on, whose share of the next plane is `words` and `tallies`.
     fn advance(
         &self,
         worker: &mut Worker,
-        first: usize,
-        words: &mut [u64],
-        tallies: &mut [Tally],
+        Task { first, words, counts, is_fresh }: Task,
         budget: &Budget,
     ) -> Result<()> {
         let Geometry { blocks, columns, block_words, .. } = self.geometry;
         let (mut sources, mut upcoming) = (Vec::new(), Vec::new());
-        let mut upcoming_unseen = self.sources(first, tallies[0], &mut upcoming);
+        let mut upcoming_unseen = self.sources(first, counts[0], &mut upcoming);
         let (mut boards, is_small) = (0, self.boards.load(Relaxed) <= LARGEST_REMEMBERED);
+        is_fresh.fill(false);
         for (offset, next) in words.chunks_mut(*block_words).enumerate() {
             let (block, unseen) = (first + offset, upcoming_unseen);
             std::mem::swap(&mut sources, &mut upcoming);
-            if let Some(&tally) = tallies.get(offset + 1) {
-                upcoming_unseen = self.sources(block + 1, tally, &mut upcoming);
-                for source in &upcoming {
-                    (0..(*block_words).min(512)).step_by(8).for_each(|word| prefetch(source.words, word));
-                }
+            if let Some(&count) = counts.get(offset + 1) {
+                upcoming_unseen = self.sources(block + 1, count, &mut upcoming);
             }
             if sources.is_empty() {
                 continue;
             }
             let [current, previous] =
                 [self.current, self.previous].map(|plane| &plane.words[block * block_words..][..*block_words]);
+            let (target, Worker { found, scratch, .. }) =
+                (Target { planes: [current, previous, next], unseen }, &mut *worker);
             match columns {
-                Columns::Narrow(narrow) => {
-                    narrow.gather(&sources, bytemuck::cast_slice_mut(&mut worker.found), budget.instructions)
-                }
+                Columns::Narrow(narrow) => narrow.gather(&mut sources, found, &mut scratch.0, budget.instructions),
+                Columns::Short(short) => short.gather(
+                    &blocks.actions[0],
+                    &sources,
+                    &target,
+                    &mut found[..*block_words],
+                    &mut scratch.1,
+                    budget.instructions,
+                ),
                 Columns::Wide(wide) => {
-                    let target = Target { planes: [current, previous, next], unseen };
-                    wide.gather(
-                        &blocks.actions[0],
-                        &sources,
-                        &target,
-                        (&mut worker.found, &mut worker.scratch),
-                        budget,
-                    )?;
+                    wide.gather(&blocks.actions[0], &sources, &target, (found, &mut scratch.2), budget)?
                 }
             }
             let found = &mut worker.found[..*block_words];
@@ -261,7 +185,7 @@ impl<'a> Known<'a> {
                 || keep_unseen(found, [current, previous], next),
             );
             if count > 0 {
-                tallies[offset] = Tally { count: tallies[offset].count + count, depth: self.depth + 1 };
+                (counts[offset], is_fresh[offset]) = (counts[offset] + count, true);
                 boards += count * u64::from(blocks.weights[block]);
                 let added = (block * block_words..).zip(found.iter().copied()).filter(|&(_, bits)| bits != 0);
                 worker.first_added.extend(added.clone().take(FEW.saturating_sub(worker.first_added.len())));
@@ -275,9 +199,6 @@ impl<'a> Known<'a> {
         Ok(())
     }
 }
-
-/// How many words of a large layer are remembered.
-const FEW: usize = 64;
 
 /// Leaves in `found` only the boards that no plane has, adds them to `next`, and counts them.
 #[inline(always)]
@@ -299,46 +220,56 @@ impl Store for Table {
             unreachable!("three consecutive numbers differ modulo three");
         };
         let geometry = &self.geometry;
-        let known = Known { geometry, current, previous, depth: self.depth as u64, boards: 0.into() };
-        let per_task = budget.grain(WORDS_PER_TASK).div_ceil(geometry.block_words);
-        let words =
-            next.words[..geometry.blocks.len() * geometry.block_words].chunks_mut(per_task * geometry.block_words);
+        let known = Known { geometry, current, previous, boards: 0.into() };
+        let all_words = geometry.blocks.len() * geometry.block_words;
+        // A small table is still worth sharing where each board is moved by itself.
+        let task_words = if matches!(geometry.columns, Columns::Narrow(_)) {
+            WORDS_PER_TASK
+        } else {
+            (all_words / 32).clamp(512, WORDS_PER_TASK)
+        };
+        let length = budget.grain(task_words).div_ceil(geometry.block_words);
+        let words = next.words[..all_words].chunks_mut(length * geometry.block_words);
+        let parts = words.zip(next.counts.chunks_mut(length)).zip(next.is_fresh.chunks_mut(length)).enumerate();
+        let tasks =
+            parts.map(|(index, ((words, counts), is_fresh))| Task { first: index * length, words, counts, is_fresh });
         let threads =
             if matches!(&geometry.columns, Columns::Wide(wide) if wide.is_shared) { 1 } else { budget.threads };
         let new_worker = || {
             let found = Words::zeroed(geometry.block_words + SLACK, budget)?;
-            Ok(Worker { found, scratch: wide::Scratch::default(), added: Vec::new(), first_added: Vec::new() })
+            Ok(Worker { found, scratch: Default::default(), added: Vec::new(), first_added: Vec::new() })
         };
-        let tasks = words.zip(next.tallies.chunks_mut(per_task)).enumerate();
-        let workers = budget.share_among(threads, tasks, new_worker, |worker, (task, (words, tallies))| {
-            known.advance(worker, task * per_task, words, tallies, budget)
-        })?;
+        let workers =
+            budget.share_among(threads, tasks, new_worker, |worker, task| known.advance(worker, task, budget))?;
 
         let boards = known.boards.into_inner();
         if boards > 0 {
-            let is_small = boards <= LARGEST_REMEMBERED;
-            self.newest = workers
-                .into_iter()
-                .flat_map(|worker| if is_small { worker.added } else { worker.first_added })
-                .collect();
-            // Tasks are dealt in order, so the first few of all are among the first few of each worker.
-            self.newest.sort_unstable();
-            self.newest.truncate(if is_small { usize::MAX } else { FEW });
             self.depth += 1;
+            self.newest.clear();
+            if boards <= LARGEST_REMEMBERED {
+                workers.iter().for_each(|worker| self.newest.extend(&worker.added));
+            } else {
+                // Tasks are dealt in order, so the first few of all are among the first few of each worker.
+                workers.iter().for_each(|worker| self.newest.extend(&worker.first_added));
+                self.newest.sort_unstable();
+                self.newest.truncate(FEW);
+            }
         }
         Ok(boards)
     }
 
     fn sample(&self, count: usize, budget: &Budget) -> Result<Vec<Vec<Piece>>> {
+        let Geometry { blocks, game, .. } = &self.geometry;
         let least = budget.share(
             self.newest.chunks(512),
             || Ok(Vec::new()),
             |least, words| {
-                for board in
-                    words.iter().flat_map(|&(word, bits)| set_bits(bits).map(move |bit| self.board(word * 64 + bit)))
+                for board in words
+                    .iter()
+                    .flat_map(|&(word, bits)| set_bits(bits).map(move |bit| self.geometry.board(word * 64 + bit)))
                 {
-                    for symmetry in &self.geometry.blocks.layout.symmetries[1..] {
-                        keep_least(least, symmetry.apply(&board, &self.game.twists_by_kind), count);
+                    for symmetry in &blocks.layout.symmetries[1..] {
+                        keep_least(least, symmetry.apply(&board, &game.twists_by_kind), count);
                     }
                     keep_least(least, board, count);
                 }

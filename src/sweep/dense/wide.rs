@@ -1,4 +1,4 @@
-//! The kernel for long rows of two kinds of identical piece, which moves one board at a time.
+//! The kernel for two kinds of identical piece on many cells, which moves one board at a time.
 //!
 //! A row is small enough to stay in the cache, unless the puzzle has no third kind to divide it by.
 
@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::subsets::{PatternMap, Subsets};
-use super::{Source, set_bits};
+use super::{Source, Target, set_bits};
 use crate::Result;
 use crate::interner::Interner;
 use crate::machine::{Budget, Words, prefetch};
@@ -22,13 +22,6 @@ pub(super) struct Wide {
     pub subsets: Subsets,
     pub row_words: usize,
     pub is_shared: bool,
-}
-
-/// The block being worked on.
-pub(super) struct Target<'a> {
-    /// Its words in each plane.
-    pub planes: [&'a [u64]; 3],
-    pub unseen: u64,
 }
 
 #[derive(Default)]
@@ -75,9 +68,7 @@ impl Wide {
 impl Job<'_> {
     fn run<const CHUNKS: usize>(&self, found: &mut Words, scratch: &mut Scratch, budget: &Budget) -> Result<()> {
         let words = self.target.planes[0].len();
-        // Late in the sweep, it is less work to ask of each unseen board whether anything leads to it.
-        let pushed: u64 = self.sources.iter().map(|source| source.count).sum();
-        let looks_back = self.target.unseen * (self.sources.len() as u64 + 2) < 2 * pushed;
+        let looks_back = self.target.looks_back(self.sources);
         let instructions = budget.instructions;
         let task_words = if self.wide.is_shared { budget.grain(WORDS_PER_TASK) } else { words };
         match (looks_back, self.wide.is_shared) {
@@ -182,10 +173,7 @@ impl Job<'_> {
                 |place| marks[place] = 1,
             );
         }
-        // The product gathers the low bit of each of eight bytes into its top byte.
-        for (byte, eight) in bytemuck::cast_slice_mut::<u64, u8>(found).iter_mut().zip(marks.as_chunks_mut::<8>().0) {
-            *byte = (u64::from_le_bytes(std::mem::take(eight)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-        }
+        super::pack_marks(marks, found);
     }
 
     /// `found` holds the words of the block from `first` on.
@@ -196,14 +184,14 @@ impl Job<'_> {
         found: &mut [u64],
         Scratch { map, waiting, places, .. }: &mut Scratch,
     ) {
-        let (subsets, row_words, [a, b, c]) = (&self.wide.subsets, self.wide.row_words, self.target.planes);
+        let (subsets, row_words) = (&self.wide.subsets, self.wide.row_words);
         let mut run = subsets.run(0);
         for (row, words) in self.rows(first..first + found.len()) {
             waiting.clear();
+            let start = row * row_words + words.start - first;
+            self.target.unseen_words(row * row_words, words.start, subsets.len, &mut found[start..start + words.len()]);
             for word in words {
                 let at = row * row_words + word;
-                found[at - first] =
-                    !(a[at] | b[at] | c[at]) & (u64::MAX >> (word * 64 + 64).saturating_sub(subsets.len));
                 for bit in set_bits(found[at - first]) {
                     waiting.push(((at - first) * 64 + bit, run.pattern(word * 64 + bit)));
                 }

@@ -1,4 +1,4 @@
-//! The dense kernels in AVX2 and AVX-512.
+//! The parts of the dense kernels that are written for AVX2 and AVX-512.
 //!
 //! To permute the bits of a row: copy the row into every 16-byte lane, shuffle to each byte of the
 //! vector the byte that holds its bit, mask that bit, and collect which bytes are not zero.
@@ -8,11 +8,16 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, pod_read_unaligned};
 
 use super::Source;
-use super::narrow::Narrow;
+use super::narrow::{MOST_SOURCES, Narrow};
 use crate::machine::Instructions;
 
-/// Does what `Narrow::gather` describes, if `instructions` has vectors for it.
-pub(super) fn gather_narrow(narrow: &Narrow, sources: &[Source], found: &mut [u8], instructions: Instructions) -> bool {
+/// Does what `Narrow::gather_rows` describes, if `instructions` has vectors for it.
+pub(super) fn gather_rows(
+    narrow: &Narrow,
+    sources: [&[Source]; 2],
+    found: &mut [u8],
+    instructions: Instructions,
+) -> bool {
     let is_short = narrow.row_bytes <= 8;
     // SAFETY: an `Instructions` only claims what the processor was found to have.
     unsafe {
@@ -27,70 +32,79 @@ pub(super) fn gather_narrow(narrow: &Narrow, sources: &[Source], found: &mut [u8
     true
 }
 
-/// Sources are taken this many at a time, so that their shuffles fit on the stack.
-const BATCH: usize = 24;
 const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
+/// The 16 bytes from the start of each row of `source` that leads to `COUNT` rows from `first` on.
 #[inline(always)]
-fn load_row(source: &Source, row: usize, row_bytes: usize) -> __m128i {
-    let start = source.rows[row] as usize * row_bytes;
-    pod_read_unaligned(&bytemuck::cast_slice(source.words)[start..start + 16])
-}
-
-/// Rows overlap, so they must be stored in order; or added to what earlier batches found.
-#[inline(always)]
-fn store_row(found: &mut [u8], start: usize, row: u128, is_first_batch: bool) {
-    let place = &mut found[start..start + 16];
-    let earlier = if is_first_batch { 0 } else { pod_read_unaligned::<u128>(place) };
-    place.copy_from_slice(&(row | earlier).to_le_bytes());
+fn load_rows<const COUNT: usize>(source: &Source, first: usize, row_bytes: usize) -> [__m128i; COUNT] {
+    let rows = &source.rows[first..first + COUNT];
+    debug_assert!(rows.iter().all(|&row| row as usize * row_bytes + 16 <= size_of_val(source.words)));
+    let mut loaded = [cast([0u8; 16]); COUNT];
+    for (bytes, &row) in loaded.iter_mut().zip(rows) {
+        // SAFETY: a source's `rows` are rows of its block, and its `words` go on for 16 bytes past that block.
+        *bytes = unsafe { source.words.as_ptr().byte_add(row as usize * row_bytes).cast::<__m128i>().read_unaligned() };
+    }
+    loaded
 }
 
 /// The two instruction sets differ only in the width of a vector and the names of its operations.
 macro_rules! gather {
-    ($name:ident, $features:literal, $vector:ty, $broadcast:ident, $shuffle:ident, $shift:ident, $splat:ident, $and:ident, $or:ident, $nonzero:expr) => {
+    ($name:ident, $group:ident, $features:literal, $vector:ty, $broadcast:ident, $shuffle:ident, $shift:ident,
+     $splat:ident, $and:ident, $or:ident, $nonzero:expr) => {
         /// A row takes `VECTORS` vectors, and `ROWS` rows are worked on at once.
         #[target_feature(enable = $features)]
-        fn $name<const VECTORS: usize, const ROWS: usize>(narrow: &Narrow, sources: &[Source], found: &mut [u8]) {
-            const LANES: usize = size_of::<$vector>();
-            let (rows, row_bytes, zero) = (sources[0].rows.len(), narrow.row_bytes, $splat(0));
-            for (batch, sources) in sources.chunks(BATCH).enumerate() {
-                // For each source and vector: which byte of the row each bit is in, and its mask there.
-                let mut shuffles = [std::mem::MaybeUninit::<[[$vector; 2]; VECTORS]>::uninit(); BATCH];
-                for (shuffle, source) in shuffles.iter_mut().zip(sources) {
-                    let mut vectors = [[zero; 2]; VECTORS];
-                    for (vector, bits) in vectors.iter_mut().zip(narrow.shuffles[source.columns].chunks(LANES)) {
-                        let bits: $vector = pod_read_unaligned(bits);
-                        let masks = $shuffle($broadcast(cast(BITS)), $and(bits, $splat(0x87_u8 as i8)));
-                        *vector = [$and($shift::<3>(bits), $splat(15)), masks];
-                    }
-                    shuffle.write(vectors);
+        fn $name<const VECTORS: usize, const ROWS: usize>(narrow: &Narrow, sources: [&[Source]; 2], found: &mut [u8]) {
+            // For each source and vector: which byte of the row each bit is in, and its mask there.
+            let mut shuffles = [[[$splat(0); 2]; VECTORS]; MOST_SOURCES];
+            for (shuffle, source) in shuffles.iter_mut().zip(sources[0]) {
+                let vectors = narrow.shuffles[source.columns].chunks(size_of::<$vector>());
+                for (vector, bits) in shuffle.iter_mut().zip(vectors) {
+                    let bits: $vector = pod_read_unaligned(bits);
+                    let masks = $shuffle($broadcast(cast(BITS)), $and(bits, $splat(0x87_u8 as i8)));
+                    *vector = [$and($shift::<3>(bits), $splat(15)), masks];
                 }
-                let mut gather_rows = |first: usize, count: usize| {
-                    let mut sums = [[zero; VECTORS]; ROWS];
-                    for (shuffle, source) in shuffles.iter().zip(sources) {
-                        // SAFETY: the loop above wrote one shuffle for each source.
-                        let shuffle = unsafe { shuffle.assume_init_ref() };
-                        for (row, sum) in sums.iter_mut().enumerate().take(count) {
-                            let bytes = $broadcast(load_row(source, first + row, row_bytes));
-                            for (sum, &[places, masks]) in sum.iter_mut().zip(shuffle) {
-                                *sum = $or(*sum, $and($shuffle(bytes, places), masks));
-                            }
-                        }
+            }
+            for group in 0..narrow.rows / ROWS {
+                $group::<VECTORS, ROWS>(narrow.row_bytes, sources, &shuffles, group * ROWS, found);
+            }
+            for row in narrow.rows - narrow.rows % ROWS..narrow.rows {
+                $group::<VECTORS, 1>(narrow.row_bytes, sources, &shuffles, row, found);
+            }
+        }
+
+        #[inline]
+        #[target_feature(enable = $features)]
+        fn $group<const VECTORS: usize, const ROWS: usize>(
+            row_bytes: usize,
+            [shuffled, straight]: [&[Source]; 2],
+            shuffles: &[[[$vector; 2]; VECTORS]],
+            first: usize,
+            found: &mut [u8],
+        ) {
+            let mut sums = [[$splat(0); VECTORS]; ROWS];
+            for (shuffle, source) in shuffles.iter().zip(shuffled) {
+                for (sum, row) in sums.iter_mut().zip(load_rows::<ROWS>(source, first, row_bytes)) {
+                    for (sum, &[places, masks]) in sum.iter_mut().zip(shuffle) {
+                        *sum = $or(*sum, $and($shuffle($broadcast(row), places), masks));
                     }
-                    for (row, sum) in sums.iter().enumerate().take(count) {
-                        let mut bits = 0;
-                        for (index, &vector) in sum.iter().enumerate() {
-                            bits |= u128::from($nonzero(vector)) << (index * LANES);
-                        }
-                        store_row(found, (first + row) * row_bytes, bits, batch == 0);
-                    }
-                };
-                for group in 0..rows / ROWS {
-                    gather_rows(group * ROWS, ROWS);
                 }
-                for row in rows - rows % ROWS..rows {
-                    gather_rows(row, 1);
+            }
+            let mut rows = [_mm_setzero_si128(); ROWS];
+            for (row, sum) in rows.iter_mut().zip(sums) {
+                let mut bits = 0;
+                for (index, vector) in sum.into_iter().enumerate() {
+                    bits |= u128::from($nonzero(vector)) << (index * size_of::<$vector>());
                 }
+                *row = cast(bits);
+            }
+            for source in straight {
+                for (sum, row) in rows.iter_mut().zip(load_rows::<ROWS>(source, first, row_bytes)) {
+                    *sum = _mm_or_si128(*sum, row);
+                }
+            }
+            // Each row overwrites what the one before spilled.
+            for (index, row) in rows.iter().enumerate() {
+                found[(first + index) * row_bytes..][..16].copy_from_slice(bytemuck::bytes_of(row));
             }
         }
     };
@@ -98,6 +112,7 @@ macro_rules! gather {
 
 gather!(
     gather_avx512,
+    gather_group_avx512,
     "avx512bw",
     __m512i,
     _mm512_broadcast_i32x4,
@@ -110,6 +125,7 @@ gather!(
 );
 gather!(
     gather_avx2,
+    gather_group_avx2,
     "avx2",
     __m256i,
     _mm256_broadcastsi128_si256,
@@ -120,3 +136,54 @@ gather!(
     _mm256_or_si256,
     |vector| !_mm256_movemask_epi8(_mm256_cmpeq_epi8(vector, _mm256_setzero_si256())) as u32
 );
+
+/// Copies to `selected` each of `items` whose bit is set, and counts them, if `instructions` has
+/// vectors for it. It may write 32 items too many.
+#[inline(always)]
+pub(super) fn select(items: &[u16], bits: &[u64], selected: &mut [u16], instructions: Instructions) -> Option<usize> {
+    // SAFETY: an `Instructions` only claims what the processor was found to have.
+    unsafe {
+        match (instructions.has_avx512(), instructions.has_avx2()) {
+            (true, _) => Some(select_avx512(items, bits, selected)),
+            (_, true) => Some(select_avx2(items, bits, selected)),
+            _ => None,
+        }
+    }
+}
+
+#[target_feature(enable = "avx512bw,avx512vbmi2,popcnt")]
+fn select_avx512(items: &[u16], bits: &[u64], selected: &mut [u16]) -> usize {
+    let mut count = 0;
+    for (&items, &bits) in items.as_chunks::<32>().0.iter().zip(bytemuck::cast_slice::<u64, u32>(bits)) {
+        selected[count..count + 32]
+            .copy_from_slice(&cast::<_, [u16; 32]>(_mm512_maskz_compress_epi16(bits, cast(items))));
+        count += bits.count_ones() as usize;
+    }
+    count
+}
+
+/// For each byte, the shuffle that brings the 16-bit items of its set bits to the front.
+static SELECTIONS: [[u16; 8]; 256] = {
+    let (mut selections, mut index) = ([[0; 8]; 256], 0usize);
+    while index < 256 * 8 {
+        let (byte, bit) = (index / 8, index % 8);
+        if byte >> bit & 1 == 1 {
+            selections[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = 0x0100 + 0x0202 * bit as u16;
+        }
+        index += 1;
+    }
+    selections
+};
+
+#[target_feature(enable = "avx2,popcnt")]
+fn select_avx2(items: &[u16], bits: &[u64], selected: &mut [u16]) -> usize {
+    let mut count = 0;
+    for (items, word) in items.as_chunks::<64>().0.iter().zip(bits).filter(|(_, word)| **word != 0) {
+        for (&items, byte) in items.as_chunks::<8>().0.iter().zip(word.to_le_bytes()) {
+            let front = _mm_shuffle_epi8(cast(items), cast(SELECTIONS[usize::from(byte)]));
+            selected[count..count + 8].copy_from_slice(&cast::<_, [u16; 8]>(front));
+            count += byte.count_ones() as usize;
+        }
+    }
+    count
+}

@@ -94,8 +94,9 @@ impl CellMaps {
             for (index, image) in images.iter_mut().enumerate() {
                 let mut sum = if batch == 0 { [0; LANES] } else { *image };
                 for start in &starts[..chunks.len()] {
-                    let row = rows[start + index];
-                    sum = std::array::from_fn(|lane| sum[lane] | row[lane]);
+                    for (sum, word) in sum.iter_mut().zip(rows[start + index]) {
+                        *sum |= word;
+                    }
                 }
                 *image = sum;
             }

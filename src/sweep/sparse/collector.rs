@@ -76,12 +76,15 @@ impl Collector {
         if self.shard_bits == 0 {
             return self.insert(0, keys, budget);
         }
-        by_width!(self.words, WIDTH => {
-            for key in keys.chunks_exact(width::<WIDTH>(self.words)) {
-                held[shard_of(hash(key), self.shard_bits)].extend_from_slice(key);
-            }
-        });
-        self.flush(held, BATCH_WORDS.min((1 << 17) >> self.shard_bits), budget)
+        for keys in keys.chunks(BATCH_WORDS * self.words) {
+            by_width!(self.words, WIDTH => {
+                for key in keys.chunks_exact(width::<WIDTH>(self.words)) {
+                    held[shard_of(hash(key), self.shard_bits)].extend_from_slice(key);
+                }
+            });
+            self.flush(held, BATCH_WORDS.min((1 << 17) >> self.shard_bits), budget)?;
+        }
+        Ok(())
     }
 
     /// Inserts what is held for each shard that has at least `least` words.
@@ -132,11 +135,12 @@ impl Collector {
             }
             loop {
                 let slot = &mut slots[place * words..][..words];
-                let is_free = is_zero(slot);
+                let bits = slot.iter().fold(0, |bits, word| bits | word);
+                let difference = slot.iter().zip(key).fold(0, |bits, (a, b)| bits | (a ^ b));
                 // One branch for both outcomes, since nothing predicts which it will be.
-                if is_free | (slot == key) {
+                if std::hint::select_unpredictable(bits == 0, 0, difference) == 0 {
                     slot.copy_from_slice(key);
-                    added += usize::from(is_free);
+                    added += usize::from(bits == 0);
                     break;
                 }
                 place = if place + 1 == count { 0 } else { place + 1 };

@@ -13,6 +13,8 @@ use crate::machine::{Budget, Instructions};
 use crate::model::{Cell, Game, Move};
 
 const MOST_TABLE_BYTES: usize = 1 << 20;
+/// Chains can multiply without end. Past this many words for one batch, they are given up.
+pub(super) const MOST_CHAIN_WORDS: usize = 1 << 21;
 
 /// Makes the children of keys. Copies share their tables.
 #[derive(Clone)]
@@ -77,7 +79,7 @@ impl Expander {
     }
 
     /// Replaces `children` by those of `parents`, with repeats.
-    pub(super) fn expand(&self, parents: &[u64], children: &mut Children) {
+    pub(super) fn expand(&self, parents: &[u64], children: &mut Children) -> Result<()> {
         children.keys.clear();
         children.ends.clear();
         if children.images.is_empty() {
@@ -85,6 +87,10 @@ impl Expander {
             children.inverse = vec![0; self.keys.inversion.as_ref().map_or(0, |maps| maps.stride)];
         }
         by_width!(self.keys.words(), WIDTH => self.instructions.run(#[inline(always)] || self.expand_as::<WIDTH>(parents, children)));
+        if self.game.is_chained && children.keys.len() > MOST_CHAIN_WORDS {
+            return Err(crate::Error::limit("a board has too many chains of jumps to follow them all"));
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -126,6 +132,7 @@ struct Fields {
     by_hole: Vec<(Field, Vec<usize>)>,
     /// For chains: the moves that can follow each move.
     followers: Vec<Vec<usize>>,
+    most_pegs: u32,
     /// For each orbit and amount, what each value becomes when it is twisted.
     twisted: Vec<Vec<u64>>,
 }
@@ -169,7 +176,7 @@ impl Fields {
             by_hole = packing.fields.iter().map(|&field| (field, Vec::new())).collect();
             game.moves.iter().enumerate().for_each(|(index, step)| by_hole[step.ends().1].1.push(index));
         }
-        Self { moves, by_hole, followers: game.followers(), twisted }
+        Self { moves, by_hole, followers: game.followers(), most_pegs: packing.most_pieces, twisted }
     }
 
     #[inline(always)]
@@ -190,7 +197,13 @@ impl Fields {
     /// Goes on from the last of `children`, which `last_move` made.
     fn add_chains(&self, last_move: usize, words: usize, children: &mut Vec<u64>) {
         let parent = children[children.len() - words..].to_vec();
+        if parent.iter().map(|word| word.count_ones()).sum::<u32>() >= self.most_pegs {
+            return;
+        }
         for &index in self.followers[last_move].iter().filter(|&&index| self.moves[index].is_legal(&parent)) {
+            if children.len() > MOST_CHAIN_WORDS {
+                return;
+            }
             self.play::<0>(&self.moves[index], &parent, children);
             self.add_chains(index, words, children);
         }

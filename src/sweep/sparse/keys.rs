@@ -1,5 +1,7 @@
 //! One key for each class of symmetric boards: the least.
 
+use std::hint::select_unpredictable;
+
 use super::cell_maps::CellMaps;
 use super::packing::Packing;
 use super::width;
@@ -131,6 +133,14 @@ impl Keys {
         images.chunks(self.words()).take(maps.count).map(|image| self.board(image)).collect()
     }
 
+    /// Replaces each key of a peg board by that of the board with pegs and holes exchanged.
+    pub(super) fn complement(&self, keys: &mut [u64]) {
+        let mut cells = vec![0; self.words()];
+        self.packing.fields.iter().for_each(|field| cells[field.word] |= field.mask());
+        keys.iter_mut().zip(cells.iter().cycle()).for_each(|(word, cells)| *word ^= cells);
+        by_width!(self.words(), WIDTH => self.reduce::<WIDTH>(keys, &mut self.scratch()));
+    }
+
     /// Replaces each of `keys` by its least image.
     #[inline(always)]
     pub(super) fn reduce<const WIDTH: usize>(&self, keys: &mut [u64], scratch: &mut [u64]) {
@@ -139,10 +149,13 @@ impl Keys {
             maps.apply(key, scratch);
             let images = scratch[..maps.count * words].chunks_exact(words);
             match WIDTH {
-                1 => key[0] = images.fold(key[0], |least, image| least.min(image[0])),
+                1 => {
+                    key[0] = images.fold(key[0], |least, image| select_unpredictable(image[0] < least, image[0], least))
+                }
                 2 => {
-                    let least = images
-                        .fold(u128::MAX, |least, image| least.min(u128::from(image[0]) << 64 | u128::from(image[1])));
+                    let images = images.map(|image| u128::from(image[0]) << 64 | u128::from(image[1]));
+                    let least =
+                        images.fold(u128::MAX, |least, image| select_unpredictable(image < least, image, least));
                     (key[0], key[1]) = ((least >> 64) as u64, least as u64);
                 }
                 _ => key.copy_from_slice(images.min().unwrap_or_default()),

@@ -4,6 +4,7 @@
 
 use super::collector::{Collector, Set, hash, place_of, shard_of};
 use super::expander::Children;
+use super::peg_sieve::PegSieve;
 use super::{Expander, Keys, width};
 use crate::Result;
 use crate::machine::{Budget, Reservation, Words, prefetch};
@@ -32,19 +33,33 @@ struct Shard {
 
 impl Layer {
     pub fn of_boards(keys: &Keys, boards: &[Vec<Piece>], budget: &Budget) -> Result<Self> {
-        Self::of_keys(
-            keys.words(),
-            &boards.iter().filter_map(|board| keys.key(board)).flatten().collect::<Vec<_>>(),
-            budget,
-        )
+        Self::of_runs(keys.words(), &[boards.iter().filter_map(|board| keys.key(board)).flatten().collect()], budget)
     }
 
-    pub fn of_keys(words: usize, keys: &[u64], budget: &Budget) -> Result<Self> {
-        let collector = Collector::new(words, keys.len() / words, budget)?;
-        let mut held = collector.held();
-        collector.add(keys, &mut held, budget)?;
-        collector.flush(&mut held, 0, budget)?;
-        Ok(Self::finish(collector, words, |_| true, budget)?.0)
+    /// The keys of all the runs together.
+    pub fn of_runs(words: usize, runs: &[Vec<u64>], budget: &Budget) -> Result<Self> {
+        Ok(Self::collect(words, runs, |_| true, budget)?.0)
+    }
+
+    fn collect(
+        words: usize,
+        runs: &[Vec<u64>],
+        keep: impl Fn(&[u64]) -> bool + Sync,
+        budget: &Budget,
+    ) -> Result<(Self, usize)> {
+        let length: usize = runs.iter().map(Vec::len).sum();
+        let _reservation = budget.reserve(length * 8)?;
+        let collector = Collector::new(words, length / words, budget)?;
+        let threads = if collector.shard_bits == 0 { 1 } else { budget.threads };
+        for mut held in budget.share_among(
+            threads,
+            runs.iter(),
+            || Ok(collector.held()),
+            |held, run| collector.add(run, held, budget),
+        )? {
+            collector.flush(&mut held, 0, budget)?;
+        }
+        Self::finish(collector, words, keep, budget)
     }
 
     /// The children of this layer that `keep` accepts, and how many distinct ones there were in all.
@@ -56,23 +71,39 @@ impl Layer {
         keep: impl Fn(&[u64]) -> bool + Sync,
         budget: &Budget,
     ) -> Result<(Self, usize)> {
-        let collector = Collector::new(self.words, (self.len() as f64 * growth) as usize, budget)?;
-        let batch = expander.batch() * self.words;
-        let work = |(children, held): &mut (Children, _), (_, keys): (usize, &[u64])| {
-            for parents in keys.chunks(batch) {
-                budget.check()?;
-                expander.expand(parents, children);
-                collector.add(&children.keys, held, budget)?;
-            }
-            budget.report((keys.len() / self.words * expander.keys.symmetries()) as u64);
-            Ok(())
+        let expected = (self.len() as f64 * growth) as usize;
+        if let Some(sieve) = PegSieve::new(self, expander, expected, budget) {
+            return Self::collect(self.words, &sieve.children(self, expander, budget)?, keep, budget);
+        }
+        let collector = Collector::new(self.words, expected, budget)?;
+        let work = |(children, held): &mut (Children, _), parents: &[u64]| {
+            expander.expand(parents, children)?;
+            collector.add(&children.keys, held, budget)
         };
         for (_, mut held) in
-            budget.share(self.tasks(budget).into_iter(), || Ok((Children::default(), collector.held())), work)?
+            self.for_each_batch(expander, || Ok((Children::default(), collector.held())), work, budget)?
         {
             collector.flush(&mut held, 0, budget)?;
         }
         Self::finish(collector, self.words, keep, budget)
+    }
+
+    /// Shares the keys among the threads, in batches of the size that `expander` likes.
+    pub(super) fn for_each_batch<State: Send>(
+        &self,
+        expander: &Expander,
+        new_state: impl Fn() -> Result<State> + Sync,
+        work: impl Fn(&mut State, &[u64]) -> Result<()> + Sync,
+        budget: &Budget,
+    ) -> Result<Vec<State>> {
+        budget.share(self.tasks(budget).into_iter(), new_state, |state, (_, keys)| {
+            for parents in keys.chunks(expander.batch() * self.words) {
+                budget.check()?;
+                work(state, parents)?;
+            }
+            budget.report((keys.len() / self.words * expander.keys.symmetries()) as u64);
+            Ok(())
+        })
     }
 
     fn finish(
@@ -100,7 +131,42 @@ impl Layer {
         let kept = |(_, keys): (usize, &[u64])| {
             Ok(keys.chunks(self.words).filter(|key| keep(key)).flatten().copied().collect::<Vec<u64>>())
         };
-        Self::of_keys(self.words, &budget.map(self.tasks(budget).into_iter(), kept)?.concat(), budget)
+        Self::of_runs(self.words, &budget.map(self.tasks(budget).into_iter(), kept)?, budget)
+    }
+
+    /// The keys of this layer that have a child in `next`.
+    pub fn leading_into(&self, next: &Self, expander: &Expander, budget: &Budget) -> Result<Self> {
+        let work = |(children, indices, kept): &mut (Children, Vec<_>, Vec<u64>), parents: &[u64]| {
+            expander.expand(parents, children)?;
+            next.indices(&children.keys, indices);
+            let mut start = 0;
+            for (parent, &end) in parents.chunks(self.words).zip(&children.ends) {
+                if indices[std::mem::replace(&mut start, end)..end].iter().any(Option::is_some) {
+                    kept.extend_from_slice(parent);
+                }
+            }
+            Ok(())
+        };
+        let states = self.for_each_batch(expander, || Ok(Default::default()), work, budget)?;
+        Self::of_runs(self.words, &states.into_iter().map(|(.., kept)| kept).collect::<Vec<_>>(), budget)
+    }
+
+    /// The peg boards with pegs and holes exchanged; only those that are in `within`, if it is given.
+    pub fn complement(&self, keys: &Keys, within: Option<&Self>, budget: &Budget) -> Result<Self> {
+        let kept = |(_, run): (usize, &[u64])| {
+            let (mut run, mut indices) = (run.to_vec(), Vec::new());
+            keys.complement(&mut run);
+            let Some(layer) = within else { return Ok(run) };
+            layer.indices(&run, &mut indices);
+            Ok(run
+                .chunks(self.words)
+                .zip(indices)
+                .filter(|(_, index)| index.is_some())
+                .flat_map(|(key, _)| key)
+                .copied()
+                .collect())
+        };
+        Self::of_runs(self.words, &budget.map(self.tasks(budget).into_iter(), kept)?, budget)
     }
 
     pub fn len(&self) -> usize {

@@ -1,7 +1,7 @@
 //! The sparse store: only the boards that the sweep meets, packed into words.
 //!
 //! `keys` packs boards and picks one of each symmetric class, `expander` makes their children,
-//! `collector` removes repeats, and what is left is the next `layer`.
+//! `collector` or `peg_sieve` removes repeats, and what is left is the next `layer`.
 
 /// Evaluates `$body` with the constant `$width` set to `$words` if that is 1 or 2, and else to 0.
 /// Code that takes it as a parameter is thus compiled for short keys as well as for any.
@@ -30,6 +30,7 @@ mod expander;
 mod keys;
 mod layer;
 mod packing;
+mod peg_sieve;
 mod pegs;
 mod tallies;
 
@@ -51,12 +52,15 @@ fn width<const WIDTH: usize>(words: usize) -> usize {
     if WIDTH == 0 { words } else { WIDTH }
 }
 
+/// Old layers are only kept to find a sample path in.
+const MOST_FOR_OLD_LAYERS: u64 = 256 << 20;
+
 /// Tells which keys may join a layer.
 pub(crate) type Filter = Arc<dyn Fn(&[u64]) -> bool + Send + Sync>;
 
 pub(crate) struct Layers {
     pub expander: Expander,
-    /// By depth. Old ones are emptied unless `keeps_all`.
+    /// By depth. Unless `keeps_all`, old ones are emptied once they take up much memory.
     pub layers: Vec<Layer>,
     keeps_all: bool,
     filter: Option<Filter>,
@@ -96,8 +100,14 @@ impl Layers {
             (_, true) => 0,
             _ => count,
         };
-        if !self.keeps_all && count > recent.max(1) {
-            self.layers[count - recent.max(1) - 1] = Layer::default();
+        if !self.keeps_all
+            && budget.used_memory() > MOST_FOR_OLD_LAYERS.min(budget.memory / 16).min(budget.grain(usize::MAX) as u64)
+        {
+            self.layers[..count - recent.max(1)]
+                .iter_mut()
+                .rev()
+                .take_while(|layer| layer.len() > 0)
+                .for_each(|layer| *layer = Layer::default());
         }
         let old = &self.layers[count - recent..];
         let is_new = |key: &[u64]| {

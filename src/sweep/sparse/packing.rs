@@ -28,6 +28,8 @@ impl Field {
 pub(super) struct Packing {
     pub words: usize,
     pub fields: Vec<Field>,
+    /// The most pieces on any of the boards. Chains of jumps played backwards stop there.
+    pub most_pieces: u32,
     orbit_of_cell: Vec<usize>,
     /// The pieces that can be in each orbit, sorted.
     alphabets: Vec<Vec<Piece>>,
@@ -45,7 +47,9 @@ impl Packing {
             &[]
         };
         let mut kinds = vec![always.iter().map(|piece| piece.kind).collect::<BTreeSet<u16>>(); orbits.cells.len()];
+        let mut most_pieces = 0;
         for board in boards {
+            most_pieces = most_pieces.max(board.iter().filter(|&&piece| piece != HOLE).count() as u32);
             for (piece, &orbit) in board.iter().zip(&orbits.of_cell) {
                 kinds[orbit].insert(piece.kind);
             }
@@ -62,7 +66,7 @@ impl Packing {
             Field { word, shift: shift % u64::BITS, bits }
         };
         let fields = orbits.of_cell.iter().map(place).collect();
-        Self { words: word + 1, fields, orbit_of_cell: orbits.of_cell, alphabets }
+        Self { words: word + 1, fields, most_pieces, orbit_of_cell: orbits.of_cell, alphabets }
     }
 
     pub fn orbit(&self, cell: Cell) -> usize {

@@ -4,6 +4,7 @@
 //! therefore worked out once, and each child costs one exclusive or for each symmetry.
 
 use super::Keys;
+use super::expander::MOST_CHAIN_WORDS;
 use crate::model::{Cell, Game};
 
 /// A picture has at most this many turns and mirrors.
@@ -18,6 +19,7 @@ pub(super) struct Pegs {
     pegs: Vec<u64>,
     flips: Vec<Images>,
     followers: Vec<Vec<usize>>,
+    most_pegs: u32,
 }
 
 impl Pegs {
@@ -32,6 +34,7 @@ impl Pegs {
             pegs: game.moves.iter().map(|jump| bits(&jump.needs_pieces)).collect(),
             flips,
             followers: game.followers(),
+            most_pegs: keys.packing.most_pieces,
         }
     }
 
@@ -63,42 +66,66 @@ impl Pegs {
     ) {
         for &parent in parents {
             let images = images::<IMAGES>(parent, keys, scratch);
+            if !self.followers.is_empty() {
+                self.add_chains(0..self.lines.len(), images, children);
+                ends.push(children.len());
+                continue;
+            }
             for (batch, (lines, pegs)) in self.lines.chunks(64).zip(self.pegs.chunks(64)).enumerate() {
-                let tests = lines.iter().zip(pegs).enumerate();
-                let mut legal =
-                    tests.fold(0u64, |legal, (index, (line, &pegs))| legal | u64::from(parent & line == pegs) << index);
-                while legal != 0 {
-                    let jump = batch * 64 + legal.trailing_zeros() as usize;
+                let mut legal = 0u64;
+                for (index, (line, &pegs)) in lines.iter().zip(pegs).enumerate() {
+                    legal |= u64::from(parent & line == pegs) << index;
+                }
+                let flips = &self.flips[batch * 64..];
+
+                let start = children.len();
+                children.resize(start + legal.count_ones() as usize, 0);
+                for child in &mut children[start..] {
+                    *child = least(flipped(images, &flips[legal.trailing_zeros() as usize]));
                     legal &= legal - 1;
-                    let child = self.play(jump, images, children);
-                    if !self.followers.is_empty() {
-                        self.add_chains(jump, child, children);
-                    }
                 }
             }
             ends.push(children.len());
         }
     }
 
-    #[inline(always)]
-    fn play<const IMAGES: usize>(&self, jump: usize, parent: [u64; IMAGES], children: &mut Vec<u64>) -> [u64; IMAGES] {
-        let flips = &self.flips[jump];
-        let child: [u64; IMAGES] = std::array::from_fn(|image| parent[image] ^ flips[image]);
-        children.push(child.into_iter().fold(u64::MAX, u64::min));
-        child
-    }
-
-    fn add_chains<const IMAGES: usize>(&self, last_jump: usize, board: [u64; IMAGES], children: &mut Vec<u64>) {
-        for &jump in self.followers[last_jump].iter().filter(|&&jump| board[0] & self.lines[jump] == self.pegs[jump]) {
-            let child = self.play(jump, board, children);
-            self.add_chains(jump, child, children);
+    fn add_chains<const IMAGES: usize>(
+        &self,
+        jumps: impl Iterator<Item = usize>,
+        board: [u64; IMAGES],
+        children: &mut Vec<u64>,
+    ) {
+        for jump in jumps.filter(|&jump| board[0] & self.lines[jump] == self.pegs[jump]) {
+            if children.len() > MOST_CHAIN_WORDS || board[0].count_ones() > self.most_pegs {
+                return;
+            }
+            let child = flipped(board, &self.flips[jump]);
+            children.push(least(child));
+            self.add_chains(self.followers[jump].iter().copied(), child, children);
         }
     }
+}
+
+#[inline(always)]
+fn flipped<const IMAGES: usize>(mut images: [u64; IMAGES], flips: &Images) -> [u64; IMAGES] {
+    for (image, flip) in images.iter_mut().zip(flips) {
+        *image ^= flip;
+    }
+    images
+}
+
+#[inline(always)]
+fn least<const IMAGES: usize>(images: [u64; IMAGES]) -> u64 {
+    images.into_iter().fold(u64::MAX, |least, image| std::hint::select_unpredictable(image < least, image, least))
 }
 
 #[inline(always)]
 fn images<const IMAGES: usize>(key: u64, keys: &Keys, scratch: &mut [u64]) -> [u64; IMAGES] {
     let Some(maps) = &keys.images else { return [key; IMAGES] };
     maps.apply(&[key], scratch);
-    std::array::from_fn(|image| if image < maps.count { scratch[image] } else { key })
+    let mut images = [key; IMAGES];
+    for (index, image) in images.iter_mut().enumerate().filter(|(index, _)| *index < maps.count) {
+        *image = scratch[index];
+    }
+    images
 }

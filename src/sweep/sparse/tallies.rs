@@ -53,7 +53,7 @@ impl Tallies {
             for (parents, numbers) in
                 run.chunks(expander.batch() * keys.words()).zip(numbers.chunks_mut(expander.batch() * limbs))
             {
-                expander.expand(parents, &mut sum.children);
+                expander.expand(parents, &mut sum.children)?;
                 known.indices(&sum.children.keys, &mut sum.indices);
                 self.add_up(parents, numbers, keys, &is_end, sum);
             }

@@ -1,0 +1,52 @@
+//! Times whole processes.
+
+use std::io::Read;
+use std::process::{Child, Command, Stdio};
+use std::time::Instant;
+
+pub struct Run {
+    pub seconds: f64,
+    /// Peak resident memory, where the system tells.
+    pub bytes: Option<u64>,
+    /// Standard output and standard error together.
+    pub output: String,
+}
+
+/// The median of five runs, or of as many as start within ten seconds.
+pub fn measure(command: impl Fn() -> Command) -> Result<Run, String> {
+    let began = Instant::now();
+    let mut runs = Vec::new();
+    while runs.len() < 5 && (runs.is_empty() || began.elapsed().as_secs() < 10) {
+        runs.push(run_once(command()).map_err(|error| format!("{:?}: {error}", command()))?);
+    }
+    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    Ok(runs.swap_remove((runs.len() - 1) / 2))
+}
+
+fn run_once(mut command: Command) -> std::io::Result<Run> {
+    let (mut reader, writer) = std::io::pipe()?;
+    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    let began = Instant::now();
+    let child = command.spawn()?;
+    // The command holds the pipe open too.
+    drop(command);
+    let mut output = String::new();
+    reader.read_to_string(&mut output)?;
+    let bytes = wait(child)?;
+    Ok(Run { seconds: began.elapsed().as_secs_f64(), bytes, output })
+}
+
+#[cfg(target_os = "linux")]
+fn wait(child: Child) -> std::io::Result<Option<u64>> {
+    // SAFETY: all zeros is a valid `rusage`, and the child is ours and has not been waited for.
+    let (result, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(child.id() as libc::pid_t, &mut 0, 0, &mut usage), usage)
+    };
+    if result < 0 { Err(std::io::Error::last_os_error()) } else { Ok(Some(usage.ru_maxrss as u64 * 1024)) }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn wait(mut child: Child) -> std::io::Result<Option<u64>> {
+    child.wait().map(|_| None)
+}

@@ -1,0 +1,181 @@
+//! The command's contract: exit codes, JSON, streams and signals.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use std::io::{BufRead, BufReader, Read};
+
+use common::{Done, Folder};
+use serde_json::{Value, json};
+
+fn objects(done: &Done) -> Vec<Value> {
+    done.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn answer(line: &str, code: i32) -> Value {
+    let done = Folder::new().run(&format!("{line} --json"));
+    assert_eq!(done.code, code, "{line}: {}", done.stderr);
+    let [object] = &objects(&done)[..] else { panic!("{line}: {}", done.stdout) };
+    object.clone()
+}
+
+#[test]
+fn a_census_has_its_fields() {
+    let census = answer("census pancake:3 --paths", 0);
+    let expected = json!({
+        "states": 6, "max_depth": 3, "complete": true, "depths": [1, 2, 2, 1],
+        "minimal_trees": [1, 2, 2, 2], "shortest_sequences": ["1", "2", "2", "2"],
+        "hardest": ["1 3 2"], "path": {"board": "1 3 2", "moves": ["flip2", "flip3", "flip2"]},
+    });
+    assert_eq!(census, expected);
+}
+
+#[test]
+fn tactile_takes_the_tuned_path() {
+    let done = Folder::new().run("census tactile");
+    assert!(done.stdout.starts_with("Tactile: 756,756 boards, at most 14 moves"));
+    assert!(done.stdout.contains("ranked bitmaps, 4-fold symmetry") && done.stderr.is_empty());
+}
+
+#[test]
+fn the_output_does_not_depend_on_resources() {
+    for job in ["census tactile", "census tiles:3x3 --paths", "solve tactile GRB/GRB/GRB/GRB/GRB --all", "solve golf-tee"] {
+        let usual = answer(job, 0);
+        for resources in ["--threads 1", "--threads 5", "--symmetry off", "--memory 64M"] {
+            assert_eq!(answer(&format!("{job} {resources}"), 0), usual, "{job} {resources}");
+        }
+    }
+}
+
+#[test]
+fn no_solution_is_exit_1() {
+    assert_eq!(answer("solve tiles '2 1/3 0'", 1)["outcome"], "unsolvable");
+    assert_eq!(answer("count golf-tee --empty 0,4", 1)["solutions"], "0");
+    assert_eq!(answer("solve tiles '2 1/3 0' --all", 1)["sequences"], json!([]));
+    assert_eq!(answer("replay tiles '1 2/0 3' D", 1)["boards"], json!(["1 2/0 3", "0 2/1 3"]));
+}
+
+#[test]
+fn tiles_that_suit_another_goal_say_so() {
+    let reason = answer("solve tiles '1 2 3/8 4 0/7 6 5'", 1)["reason"].to_string();
+    assert!(reason.contains("--goal snail") && !reason.contains("blank-first"), "{reason}");
+}
+
+#[test]
+fn a_limit_is_exit_3_and_never_unsolvable() {
+    let hard = "'15 2 12 11 14 13 9 5 1 3 8 7 0 10 6 4' --goal blank-first";
+    for limit in ["--memory 2M", "--time-limit 0.05"] {
+        let solution = answer(&format!("solve tiles {hard} {limit}"), 3);
+        assert!(solution["outcome"] == "stopped" && solution["lower_bound"].as_u64().unwrap() <= 65, "{solution}");
+        assert_eq!(answer(&format!("count tiles {hard} {limit}"), 3).get("solutions"), None);
+    }
+    let census = answer("census tiles:4x4 --max-depth 40 --memory 2M", 3);
+    assert_eq!((&census["complete"], &census["depths"][8]), (&json!(false), &json!(446)));
+}
+
+#[test]
+fn a_hopeless_census_is_refused_with_its_size() {
+    for (puzzle, size) in [("tiles:5x5", "7.8e24"), ("pancake:12 --memory 16M", "479,001,600"), ("tiles:100x100", "at least")] {
+        let done = Folder::new().run(&format!("census {puzzle}"));
+        assert!(done.code == 3 && done.stdout.is_empty() && done.stderr.contains(size) && done.stderr.contains("--max-depth"), "{}", done.stderr);
+    }
+}
+
+#[test]
+fn a_bad_line_of_a_list_is_reported_in_its_place() {
+    let list = "1 2/0 3\n# a comment\n\n1 1/0 3\n1 2 3/4 5 6/7 0 8\n2 1/3 0\n";
+    let done = Folder::new().run_with_input("solve tiles --boards - --json", list);
+    let lines = objects(&done);
+    assert_eq!((done.code, lines.len()), (2, 4));
+    assert!(lines[1]["error"].as_str().unwrap().starts_with("<stdin>:4:"));
+    assert_eq!([&lines[0]["length"], &lines[2]["length"], &lines[3]["outcome"]], [&json!(1), &json!(1), &json!("unsolvable")]);
+}
+
+#[test]
+fn solutions_stop_at_the_limit() {
+    let some = answer("solve golf-tee --limit 3", 0);
+    assert_eq!((some["sequences"].as_array().unwrap().len(), &some["complete"]), (3, &json!(false)));
+    assert_eq!(answer("solve tactile BGB/GGB/RGB/BGR/RRR --limit 6", 0)["complete"], true);
+}
+
+#[test]
+fn a_board_may_start_with_a_dash() {
+    assert_eq!(answer("solve tiles '- 1/3 2'", 0)["length"], 2);
+    assert_eq!(answer("solve tiles -132", 0)["length"], 2);
+}
+
+#[test]
+fn a_board_file_may_be_utf_16() {
+    let bytes: Vec<u8> = "\u{feff}2\r\n1 2\r\n0 3\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(objects(&Folder::new().with("board", bytes).run("solve tiles board --json"))[0]["length"], 1);
+}
+
+#[test]
+fn every_starter_file_can_be_solved_and_none_is_overwritten() {
+    for rules in ["permute", "slide", "hex-slide", "jump"] {
+        let folder = Folder::new();
+        for line in [&format!("new mine.toml --rules {rules}"), "census mine.toml", "solve mine.toml", "show mine.toml --format picture"] {
+            let done = folder.run(line);
+            assert_eq!(done.code, 0, "{rules}: {line}: {}{}", done.stdout, done.stderr);
+        }
+    }
+    let folder = Folder::new().with("mine.toml", "my work");
+    assert_eq!(folder.run("new mine.toml").code, 2);
+    assert_eq!(std::fs::read_to_string(folder.0.path().join("mine.toml")).unwrap(), "my work");
+}
+
+#[test]
+fn every_built_in_is_an_ordinary_file() {
+    for entry in objects(&Folder::new().run("list --json")) {
+        let name = entry["example"].as_str().unwrap();
+        let folder = Folder::new().with("copy.toml", Folder::new().run(&format!("show {name}")).stdout);
+        let census = |puzzle: &str| objects(&folder.run(&format!("census {puzzle} --max-depth 4 --json"))).remove(0);
+        assert_eq!(census("copy.toml"), census(name));
+    }
+}
+
+#[test]
+fn colour_is_only_for_those_who_ask_or_have_a_terminal() {
+    let folder = Folder::new();
+    let has_colour = |force| folder.command("census pancake:4").env("CLICOLOR_FORCE", force).output().unwrap().stdout.contains(&0x1b);
+    assert!(has_colour("1") && !has_colour("0"));
+}
+
+#[test]
+fn a_name_cannot_steer_the_terminal() {
+    let text = "name = \"\\u001b[2J\"\nrules = \"slide\"\ngoal = \"1 2 0\"\n";
+    let done = Folder::new().with("p.toml", text).run("census p.toml");
+    assert!(done.code == 0 && !done.stdout.contains('\u{1b}'));
+}
+
+/// There are 43 thousand million of these.
+const ENDLESS: &str = "solve peg-triangle:6 --all";
+
+#[test]
+fn a_pipe_that_closes_early_ends_the_command_quietly() {
+    let mut child = Folder::new().command(ENDLESS).current_dir(".").spawn().unwrap();
+    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().take(10).count(), 10);
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_whole_json() {
+    let folder = Folder::new();
+    let mut child = folder.command(&format!("{ENDLESS} --json")).spawn().unwrap();
+    let (mut stdout, mut text) = (child.stdout.take().unwrap(), vec![0]);
+    stdout.read_exact(&mut text).unwrap();
+    // SAFETY: this only sends a signal, to a child that has not been waited for.
+    assert_eq!(unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) }, 0);
+    stdout.read_to_end(&mut text).unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&text).unwrap()["outcome"], "stopped");
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_exit_4() {
+    let (folder, full) = (Folder::new(), std::fs::File::create("/dev/full").unwrap());
+    assert_eq!(folder.command("census pancake:4").stdout(full).output().unwrap().status.code(), Some(4));
+}
