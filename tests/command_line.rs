@@ -39,7 +39,9 @@ fn tactile_takes_the_tuned_path() {
 
 #[test]
 fn the_output_does_not_depend_on_resources() {
-    for job in ["census tactile", "census tiles:3x3 --paths", "solve tactile GRB/GRB/GRB/GRB/GRB --all", "solve golf-tee"] {
+    for job in
+        ["census tactile", "census tiles:3x3 --paths", "solve tactile GRB/GRB/GRB/GRB/GRB --all", "solve golf-tee"]
+    {
         let usual = answer(job, 0);
         for resources in ["--threads 1", "--threads 5", "--symmetry off", "--memory 64M"] {
             assert_eq!(answer(&format!("{job} {resources}"), 0), usual, "{job} {resources}");
@@ -75,9 +77,18 @@ fn a_limit_is_exit_3_and_never_unsolvable() {
 
 #[test]
 fn a_hopeless_census_is_refused_with_its_size() {
-    for (puzzle, size) in [("tiles:5x5", "7.8e24"), ("pancake:12 --memory 16M", "479,001,600"), ("tiles:100x100", "at least")] {
+    for (puzzle, size) in
+        [("tiles:5x5", "7.8e24"), ("pancake:12 --memory 16M", "479,001,600"), ("tiles:100x100", "at least")]
+    {
         let done = Folder::new().run(&format!("census {puzzle}"));
-        assert!(done.code == 3 && done.stdout.is_empty() && done.stderr.contains(size) && done.stderr.contains("--max-depth"), "{}", done.stderr);
+        assert!(
+            done.code == 3
+                && done.stdout.is_empty()
+                && done.stderr.contains(size)
+                && done.stderr.contains("--max-depth"),
+            "{}",
+            done.stderr
+        );
     }
 }
 
@@ -88,7 +99,10 @@ fn a_bad_line_of_a_list_is_reported_in_its_place() {
     let lines = objects(&done);
     assert_eq!((done.code, lines.len()), (2, 4));
     assert!(lines[1]["error"].as_str().unwrap().starts_with("<stdin>:4:"));
-    assert_eq!([&lines[0]["length"], &lines[2]["length"], &lines[3]["outcome"]], [&json!(1), &json!(1), &json!("unsolvable")]);
+    assert_eq!(
+        [&lines[0]["length"], &lines[2]["length"], &lines[3]["outcome"]],
+        [&json!(1), &json!(1), &json!("unsolvable")]
+    );
 }
 
 #[test]
@@ -114,7 +128,12 @@ fn a_board_file_may_be_utf_16() {
 fn every_starter_file_can_be_solved_and_none_is_overwritten() {
     for rules in ["permute", "slide", "hex-slide", "jump"] {
         let folder = Folder::new();
-        for line in [&format!("new mine.toml --rules {rules}"), "census mine.toml", "solve mine.toml", "show mine.toml --format picture"] {
+        for line in [
+            &format!("new mine.toml --rules {rules}"),
+            "census mine.toml",
+            "solve mine.toml",
+            "show mine.toml --format picture",
+        ] {
             let done = folder.run(line);
             assert_eq!(done.code, 0, "{rules}: {line}: {}{}", done.stdout, done.stderr);
         }
@@ -137,7 +156,9 @@ fn every_built_in_is_an_ordinary_file() {
 #[test]
 fn colour_is_only_for_those_who_ask_or_have_a_terminal() {
     let folder = Folder::new();
-    let has_colour = |force| folder.command("census pancake:4").env("CLICOLOR_FORCE", force).output().unwrap().stdout.contains(&0x1b);
+    let has_colour = |force| {
+        folder.command("census pancake:4").env("CLICOLOR_FORCE", force).output().unwrap().stdout.contains(&0x1b)
+    };
     assert!(has_colour("1") && !has_colour("0"));
 }
 

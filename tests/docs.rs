@@ -21,7 +21,11 @@ fn check_page(path: &Path) -> usize {
         if let Some(text) = block.strip_prefix("toml\n") {
             movespace::Puzzle::from_toml(text).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
         }
-        if let Some((name, _)) = block.split_once("\n# ").filter(|_| !block.starts_with("console")).and_then(|(_, rest)| rest.split_once('\n')) {
+        if let Some((name, _)) = block
+            .split_once("\n# ")
+            .filter(|_| !block.starts_with("console"))
+            .and_then(|(_, rest)| rest.split_once('\n'))
+        {
             folder = if name.contains(' ') { folder } else { folder.with(name, block.split_once('\n').unwrap().1) };
         }
         for example in block.strip_prefix("console").unwrap_or_default().split("\n$ movespace ").skip(1) {
@@ -30,7 +34,8 @@ fn check_page(path: &Path) -> usize {
             let output = stdout + &stderr;
             let mut lines = output.lines();
             for wanted in expected.lines().filter(|line| !line.is_empty() && *line != "…") {
-                let fits = |line: &str| wanted.strip_suffix('…').map_or(line == wanted, |start| line.starts_with(start));
+                let fits =
+                    |line: &str| wanted.strip_suffix('…').map_or(line == wanted, |start| line.starts_with(start));
                 assert!(lines.any(fits), "{}: `{line}` did not print\n{wanted}\nbut\n{output}", path.display());
             }
             assert!(code < 2 || !expected.trim().is_empty(), "{}: `{line}` failed\n{output}", path.display());

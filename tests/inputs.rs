@@ -12,7 +12,11 @@ fn toml(text: &str) -> Puzzle {
 
 fn assert_reads(puzzle: &Puzzle, clean: &str, spellings: &[&str]) {
     for text in spellings {
-        assert_eq!(puzzle.board(text).unwrap_or_else(|error| panic!("{text:?}: {error}")).to_string(), clean, "{text:?}");
+        assert_eq!(
+            puzzle.board(text).unwrap_or_else(|error| panic!("{text:?}: {error}")).to_string(),
+            clean,
+            "{text:?}"
+        );
     }
 }
 
@@ -50,7 +54,11 @@ fn tiles_in_many_spellings() {
 
 #[test]
 fn colours_and_pegs_in_many_spellings() {
-    assert_reads(&load("tactile:3"), "R R R/G G G/B B B", &["rrr ggg bbb", "RRRGGGBBB", "RRR/G G G/BBB", "Hard one\nR,R,R\n-----\nG,G,G\nB,B,B"]);
+    assert_reads(
+        &load("tactile:3"),
+        "R R R/G G G/B B B",
+        &["rrr ggg bbb", "RRRGGGBBB", "RRR/G G G/BBB", "Hard one\nR,R,R\n-----\nG,G,G\nB,B,B"],
+    );
     assert_reads(&load("peg-triangle:3"), "x/. x/x x x", &["x.xxxx", "  X\n . X\nX X X", "1/01/111"]);
 }
 
@@ -88,7 +96,11 @@ fn named_goals() {
 
 /// What a move does to distinct pieces.
 fn after(goal: &str, entry: &str, algorithm: &str) -> String {
-    toml(&format!("rules = 'permute'\ntwists = 3\ngoal = '{goal}'\n[moves]\nm = {{ {entry} }}")).scramble(algorithm).unwrap().to_string().replace(' ', "")
+    toml(&format!("rules = 'permute'\ntwists = 3\ngoal = '{goal}'\n[moves]\nm = {{ {entry} }}"))
+        .scramble(algorithm)
+        .unwrap()
+        .to_string()
+        .replace(' ', "")
 }
 
 #[test]
@@ -108,10 +120,19 @@ fn shorthands() {
 #[test]
 fn cubing_notation() {
     let cube = load("puzzles/cube.toml");
-    let same = [("[R, U]", "R U R' U'"), ("[F: [R, U]]", "F R U R’ U' F'"), ("(R U)2'", "U' R' U' R'"), ("R3 // a comment\nU^2", "R', U2"), ("(R U)105", "")];
+    let same = [
+        ("[R, U]", "R U R' U'"),
+        ("[F: [R, U]]", "F R U R’ U' F'"),
+        ("(R U)2'", "U' R' U' R'"),
+        ("R3 // a comment\nU^2", "R', U2"),
+        ("(R U)105", ""),
+    ];
     for (short, long) in same {
         assert_eq!(cube.scramble(short).unwrap(), cube.scramble(long).unwrap());
-        assert_eq!(cube.replay(&cube.goal().unwrap(), short).unwrap().boards.last(), Some(&cube.scramble(long).unwrap()));
+        assert_eq!(
+            cube.replay(&cube.goal().unwrap(), short).unwrap().boards.last(),
+            Some(&cube.scramble(long).unwrap())
+        );
     }
     assert_refused(cube.scramble("R\n(U F"), 2, "`)` is missing");
     assert_refused(cube.scramble(&"(".repeat(1000)), 1, "nested");
@@ -130,7 +151,11 @@ fn bad_puzzle_files() {
         (format!("{permute}a = {{ turn = 'clockwise', row = 0 }}"), 4, "square block"),
         (format!("{permute}a = {{ shift = 'left', twist = 1 }}"), 4, "twists = 2"),
         (format!("{permute}a = {{ sequence = 'b' }}\nb = {{ sequence = 'a' }}"), 5, "circle"),
-        (format!("{permute}a = {{ turn = 'clockwise', inverse = 'b' }}\nb = {{ shift = 'up' }}"), 5, "two moves are called `b`"),
+        (
+            format!("{permute}a = {{ turn = 'clockwise', inverse = 'b' }}\nb = {{ shift = 'up' }}"),
+            5,
+            "two moves are called `b`",
+        ),
         (format!("{permute}a = {{ shift = 'up' }}\nstart = 'abcd'"), 5, "above the line [moves]"),
         ("format = 2\nnovelty = 1".into(), 1, "format 2"),
         ("rules = 'jump'\nstart = '''\n x\nx x\n'''".into(), 4, "lattice = \"hex\""),
@@ -153,7 +178,11 @@ fn tws_files_and_scrambles() {
     let puzzle = Puzzle::from_tws(TWS).unwrap();
     assert!(puzzle.notes()[0].ends_with("not moves: x"));
     // The twist of a Move belongs to the slot that the piece leaves.
-    let spellings = ["ScrambleAlg one\nT\nEnd", "Scramble two\nA\n2 3 1\n0 ? 1\nB\n2 1\nEnd", "ScrambleState three\nB\n1 0\nA\n1 2 0\n0 0 1\nEnd"];
+    let spellings = [
+        "ScrambleAlg one\nT\nEnd",
+        "Scramble two\nA\n2 3 1\n0 ? 1\nB\n2 1\nEnd",
+        "ScrambleState three\nB\n1 0\nA\n1 2 0\n0 0 1\nEnd",
+    ];
     assert_reads(&puzzle, "2 3 1+1/2 1", &spellings);
     assert_eq!(puzzle.replay(&puzzle.goal().unwrap(), "T S'").unwrap().moves, ["M", "N", "S'"]);
     assert_eq!(toml(&puzzle.to_toml()).scramble("S x T").unwrap(), puzzle.scramble("S x T").unwrap());

@@ -96,7 +96,10 @@ fn peg_triangles() {
     assert_eq!(solutions(&load("golf-tee").with_finish(0).unwrap()), 6_816u32.into());
     assert_eq!(solutions(&load("peg-triangle:6")), 43_419_942_138u64.into());
     assert_eq!(census_with(&load("golf-tee"), |options| options.winning = true).states, 769);
-    assert_eq!(census_with(&load("golf-tee"), |options| options.up_to_symmetry = true).depths[..7], [1, 1, 4, 19, 62, 149, 268]);
+    assert_eq!(
+        census_with(&load("golf-tee"), |options| options.up_to_symmetry = true).depths[..7],
+        [1, 1, 4, 19, 62, 149, 268]
+    );
 }
 
 #[test]

@@ -36,7 +36,8 @@ struct Options {
 
 /// Three random permutations of all the cells, with so many pieces of each kind.
 fn random_puzzle(counts: &[usize], seed: u64) -> movespace::Result<Puzzle> {
-    let labels: Vec<String> = counts.iter().zip(1..).flat_map(|(&count, label)| vec![format!("{label}"); count]).collect();
+    let labels: Vec<String> =
+        counts.iter().zip(1..).flat_map(|(&count, label)| vec![format!("{label}"); count]).collect();
     let mut text = format!("rules = \"permute\"\ngoal = \"{}\"\n[moves]\n", labels.join(" "));
     let mut rng = fastrand::Rng::with_seed(seed);
     for name in ["A", "B", "C"] {
@@ -50,7 +51,15 @@ fn random_puzzle(counts: &[usize], seed: u64) -> movespace::Result<Puzzle> {
 
 fn censuses(seed: u64) -> movespace::Result<Vec<(String, Puzzle)>> {
     let mut jobs = Vec::new();
-    for name in ["tactile:6", "tactile:7", "pancake:11", "topspin:12", "tiles:3x4", "hex-parallelogram:3x4,holes=3", "burnt-pancake:9"] {
+    for name in [
+        "tactile:6",
+        "tactile:7",
+        "pancake:11",
+        "topspin:12",
+        "tiles:3x4",
+        "hex-parallelogram:3x4,holes=3",
+        "burnt-pancake:9",
+    ] {
         jobs.push((name.to_owned(), Puzzle::load(name)?));
     }
     jobs.push(("cube corners".into(), Puzzle::from_toml(include_str!("../../puzzles/cube-corners.toml"))?));
@@ -78,7 +87,12 @@ fn ask(question: &str, puzzle: &Puzzle, folder: &Path, options: &Options) -> Res
 }
 
 /// twsearch's census, where it can take one of this puzzle, checked against `depths`.
-fn twsearch(puzzle: &Puzzle, depths: &serde_json::Value, folder: &Path, options: &Options) -> Result<Option<Run>, String> {
+fn twsearch(
+    puzzle: &Puzzle,
+    depths: &serde_json::Value,
+    folder: &Path,
+    options: &Options,
+) -> Result<Option<Run>, String> {
     let (Some(program), Ok(text)) = (&options.twsearch, puzzle.to_tws()) else { return Ok(None) };
     let file = folder.join("puzzle.tws");
     std::fs::write(&file, text).map_err(|error| error.to_string())?;
@@ -88,7 +102,8 @@ fn twsearch(puzzle: &Puzzle, depths: &serde_json::Value, folder: &Path, options:
         command.args((puzzle.metric() == Metric::Single).then_some("-q")).arg(&file);
         command
     })?;
-    let count = |line: &str| line.strip_prefix("Dist ")?.split(' ').nth(2)?.parse::<u64>().ok().filter(|&count| count > 0);
+    let count =
+        |line: &str| line.strip_prefix("Dist ")?.split(' ').nth(2)?.parse::<u64>().ok().filter(|&count| count > 0);
     let theirs: Vec<u64> = run.output.lines().filter_map(count).collect();
     if serde_json::json!(theirs) != *depths {
         return Err(format!("the tables differ: ours is {depths}, and twsearch printed\n{}", run.output));
@@ -116,10 +131,16 @@ fn run(options: &Options) -> Result<(), String> {
     let jobs = censuses(options.seed).map_err(|error| error.to_string())?;
     for (name, puzzle) in jobs.iter().filter(|(name, _)| name.contains(&options.only)) {
         let (ours, answer) = ask("census", puzzle, folder.path(), options)?;
-        print_row(name, answer["states"].as_u64(), &ours, twsearch(puzzle, &answer["depths"], folder.path(), options)?.as_ref());
+        print_row(
+            name,
+            answer["states"].as_u64(),
+            &ours,
+            twsearch(puzzle, &answer["depths"], folder.path(), options)?.as_ref(),
+        );
     }
     if "english count".contains(&options.only) {
-        let (ours, answer) = ask("count", &Puzzle::load("english").map_err(|error| error.to_string())?, folder.path(), options)?;
+        let (ours, answer) =
+            ask("count", &Puzzle::load("english").map_err(|error| error.to_string())?, folder.path(), options)?;
         let command = |program| {
             let mut command = Command::new(program);
             command.arg("unique-paths").env("RAYON_NUM_THREADS", options.threads.to_string());

@@ -12,11 +12,11 @@ pub struct Run {
     pub output: String,
 }
 
-/// The median of five runs, or of as many as start within ten seconds.
+/// The median of nine runs, or of as many as start within ten seconds.
 pub fn measure(command: impl Fn() -> Command) -> Result<Run, String> {
     let began = Instant::now();
     let mut runs = Vec::new();
-    while runs.len() < 5 && (runs.is_empty() || began.elapsed().as_secs() < 10) {
+    while runs.len() < 9 && (runs.is_empty() || began.elapsed().as_secs() < 10) {
         runs.push(run_once(command()).map_err(|error| format!("{:?}: {error}", command()))?);
     }
     runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));

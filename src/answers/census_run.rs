@@ -109,7 +109,10 @@ impl<'a> Run<'a> {
             return self.nothing_wins(miss);
         }
         let survey = Survey::new(&self.game, &self.roots);
-        let symmetries = self.symmetries(&survey)?;
+        let boards = survey
+            .most
+            .min(options.max_depth.map_or(f64::MAX, |depth| (self.game.moves.len() as f64).powf(depth as f64)));
+        let symmetries = self.symmetries(boards)?;
         let needs_layers =
             options.paths || options.up_to_symmetry || (survey.most < FEW_BOARDS && budget.tuning().store.is_none());
         let layout =
@@ -122,7 +125,7 @@ impl<'a> Run<'a> {
         if let Some(layout) = layout.filter(|layout| layout.bytes <= budget.memory as f64) {
             // The first layers may be all that is asked for, and a table would cost far more than they do.
             if options.max_depth.is_some() && !matches!(budget.tuning().store, Some(StoreChoice::Dense(_))) {
-                let keys = self.keys(&symmetries)?;
+                let keys = self.keys(&symmetries, 0.0)?;
                 let worth = layout.nanoseconds / 40.0 / self.game.moves.len().max(1) as f64 * keys.symmetries() as f64;
                 if self.sweep_sparse(keys, None, worth as u64).or_else(|_| budget.check().map(|()| false))? {
                     return Ok(());
@@ -133,20 +136,19 @@ impl<'a> Run<'a> {
                 return self.sweep_dense(table);
             }
         }
-        let keys = self.keys(&symmetries)?;
+        let keys = self.keys(&symmetries, boards)?;
         self.sweep_sparse(keys, None, u64::MAX).map(drop)
     }
 
-    fn symmetries(&self, survey: &Survey) -> Result<Vec<Symmetry>> {
+    /// For a sweep of at most so many `boards`.
+    fn symmetries(&self, boards: f64) -> Result<Vec<Symmetry>> {
         let game = &self.game;
         if !self.options.up_to_symmetry {
             // A symmetry need not take a move that has two names to another that has.
             if self.options.paths && game.has_repeated_moves() {
                 return Ok(vec![Symmetry::identity(game)]);
             }
-            let within_reach =
-                self.options.max_depth.map_or(f64::MAX, |depth| (game.moves.len() as f64).powf(depth as f64));
-            return Ok(symmetries_for_speed(game, &self.roots, survey.most.min(within_reach), self.budget));
+            return Ok(symmetries_for_speed(game, &self.roots, boards, self.budget));
         }
         let [root] = &self.roots[..] else {
             return Err(Error::input("symmetry is that of one board, and this goal accepts several")
@@ -186,11 +188,14 @@ impl<'a> Run<'a> {
         .with_help("count the first layers with `--max-depth N`, allow more with `--memory`, or try a smaller puzzle"))
     }
 
-    fn keys(&self, symmetries: &[Symmetry]) -> Result<Arc<Keys>> {
+    fn keys(&self, symmetries: &[Symmetry], boards: f64) -> Result<Arc<Keys>> {
         let (game, budget, keys) = (&self.game, self.budget, Keys::new(&self.game, &self.roots));
+        // Inversion halves the layers but not the moves made, so it only pays where memory may run out.
+        let is_tight = boards / symmetries.len() as f64 * keys.words() as f64 * 16.0 > budget.memory as f64
+            || budget.tuning().store.is_some();
         let keys = match &self.roots[..] {
             _ if self.options.up_to_symmetry => keys.with_classes(symmetries, game, budget),
-            [root] if !self.options.paths && budget.uses_symmetry() => {
+            [root] if is_tight && !self.options.paths && budget.uses_symmetry() => {
                 keys.with_symmetry_and_inversion(symmetries, game, root, budget)
             }
             _ => keys.with_symmetry(symmetries, game, budget),

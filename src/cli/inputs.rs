@@ -48,10 +48,11 @@ impl Text {
 
     fn lines(&self) -> Vec<Self> {
         let is_board = |line: &str| {
-            line.contains(|c: char| !c.is_whitespace() && !",;\"".contains(c))
+            line.contains(|c: char| !c.is_whitespace() && !",;\"=`~".contains(c))
                 && !["#", "//"].iter().any(|mark| line.trim_start().starts_with(mark))
         };
-        let lines = self.text.lines().zip(1..).filter(|(line, _)| is_board(line));
+        let is_ruled = |line: &str| line.trim().len() > 2 && line.trim().chars().all(|letter| letter == '-');
+        let lines = self.text.lines().zip(1..).filter(|(line, _)| is_board(line) && !is_ruled(line));
         lines.map(|(line, first_line)| Self { name: self.name.clone(), text: line.into(), first_line }).collect()
     }
 }

@@ -27,10 +27,8 @@ impl Puzzle {
         };
         (self.goal, self.legend) = read.map_err(|error| error.about("the goal"))?;
         self.source = None;
-        if let Some(start) = self.start.take() {
-            if self.adopt_start(&start.to_string()).is_err() {
-                self.notes.push("the file's start does not have this goal's pieces, and is set aside".into());
-            }
+        if self.start.take().is_some_and(|start| self.adopt_start(&start.to_string()).is_err()) {
+            self.notes.push("the file's start does not have this goal's pieces, and is set aside".into());
         }
         Ok(self)
     }

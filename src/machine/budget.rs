@@ -1,5 +1,6 @@
 //! [`Limits`] at work: the memory in use, the deadline, the threads and the progress of one job.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
@@ -136,31 +137,37 @@ impl Budget {
     pub fn share_among<Task: Send, State: Send>(
         &self,
         threads: usize,
-        tasks: impl ExactSizeIterator<Item = Task> + Send,
+        mut tasks: impl ExactSizeIterator<Item = Task> + Send,
         new_state: impl Fn() -> Result<State> + Sync,
         work: impl Fn(&mut State, Task) -> Result<()> + Sync,
     ) -> Result<Vec<State>> {
-        let helpers = threads.min(tasks.len()).saturating_sub(1);
-        let (tasks, has_failed) = (Mutex::new(tasks), AtomicBool::new(false));
-        let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !has_failed.load(Relaxed));
-        let run = || {
+        let (count, workers) = (tasks.len(), threads.min(tasks.len()).max(1));
+        // Each thread starts on the same stretch of tasks every time, whose memory its cache may
+        // still hold. Then it helps the others from their far ends.
+        let stretch = |_| Mutex::new(tasks.by_ref().take(count.div_ceil(workers)).collect::<VecDeque<Task>>());
+        let (queues, has_failed): (Vec<_>, _) = ((0..workers).map(stretch).collect(), AtomicBool::new(false));
+        let queue = |index: usize| queues[index % workers].lock().unwrap_or_else(PoisonError::into_inner);
+        let run = |own: usize| {
             let mut state = new_state()?;
-            while let Some(task) = next() {
-                self.check()?;
-                work(&mut state, task)?;
+            for other in own..own + workers {
+                let next = || if other == own { queue(own).pop_front() } else { queue(other).pop_back() };
+                while let Some(task) = next().filter(|_| !has_failed.load(Relaxed)) {
+                    self.check()?;
+                    work(&mut state, task)?;
+                }
             }
             Ok(state)
         };
-        let worker = || run().inspect_err(|_| has_failed.store(true, Relaxed));
+        let worker = &|own| run(own).inspect_err(|_| has_failed.store(true, Relaxed));
         // If the system gives no threads, this one takes all the tasks.
         let start = || rayon::ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
-        let Some(pool) = (helpers > 0).then(|| self.helpers.get_or_init(start).as_ref()).flatten() else {
-            return Ok(vec![worker()?]);
+        let Some(pool) = (workers > 1).then(|| self.helpers.get_or_init(start).as_ref()).flatten() else {
+            return Ok(vec![worker(0)?]);
         };
-        let mut results: Vec<Option<Result<State>>> = (0..helpers).map(|_| None).collect();
+        let mut results: Vec<Option<Result<State>>> = (1..workers).map(|_| None).collect();
         let own = pool.in_place_scope(|scope| {
-            results.iter_mut().for_each(|result| scope.spawn(|_| *result = Some(worker())));
-            worker()
+            results.iter_mut().zip(1..).for_each(|(result, own)| scope.spawn(move |_| *result = Some(worker(own))));
+            worker(0)
         });
         std::iter::once(own).chain(results.into_iter().flatten()).collect()
     }

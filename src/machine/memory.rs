@@ -9,6 +9,8 @@ use crate::{Error, Result};
 
 const HUGE_PAGE: usize = 2 << 20;
 const CACHE_LINE: usize = 64;
+/// The default limit where the system does not say what is free.
+const UNKNOWN_MEMORY: u64 = if usize::BITS > 32 { 4 << 30 } else { 1 << 30 };
 
 /// Zeroed words that count against the memory limit, and start on a cache line.
 pub(crate) struct Words {
@@ -99,11 +101,5 @@ pub(super) fn default_limit() -> u64 {
             }
         }
     }
-    // Where the system does not say, an amount that any desktop has.
-    limits
-        .into_iter()
-        .flatten()
-        .min()
-        .map_or(usize::MAX as u64 / 2, |free| free / 5 * 4)
-        .min(if cfg!(target_os = "linux") { u64::MAX } else { 4 << 30 })
+    limits.into_iter().flatten().min().map_or(UNKNOWN_MEMORY, |free| free / 5 * 4)
 }

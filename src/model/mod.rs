@@ -12,7 +12,7 @@ mod transform;
 pub use board::Board;
 pub(crate) use board::{HOLE, Kind, Legend, PEG, Piece, Set};
 pub(crate) use goal::{Goal, arrangements, next_arrangement};
-pub(crate) use moves::{Carry, Game, Move, Turn};
+pub(crate) use moves::{Carry, Child, Game, Move, Turn};
 pub(crate) use puzzle::{Generator, Role};
 pub use puzzle::{Metric, Puzzle, Rules};
 pub(crate) use shape::{Lattice, Place, Shape};

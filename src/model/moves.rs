@@ -99,6 +99,9 @@ impl Move {
 /// What costs 1 in the metric, as indices into [`Game::moves`]: one move, or a chain of jumps.
 pub(crate) type Turn = Vec<usize>;
 
+/// A turn, and the board that it leads to.
+pub(crate) type Child = (Turn, Vec<Piece>);
+
 /// The moves that searches see: those of one puzzle, in one metric and one direction.
 #[derive(Clone, Debug)]
 pub(crate) struct Game {
@@ -146,14 +149,14 @@ impl Game {
         Self { moves, ..self.clone() }
     }
 
-    /// Every turn from `board`, in move order, with the board that it leads to.
-    pub fn turns(&self, board: &[Piece]) -> Vec<(Turn, Vec<Piece>)> {
+    /// Every turn from `board`, in move order.
+    pub fn turns(&self, board: &[Piece]) -> Vec<Child> {
         let mut found = Vec::new();
         self.extend_turn(&[], board, &mut found);
         found
     }
 
-    fn extend_turn(&self, so_far: &[usize], board: &[Piece], found: &mut Vec<(Turn, Vec<Piece>)>) {
+    fn extend_turn(&self, so_far: &[usize], board: &[Piece], found: &mut Vec<Child>) {
         let landed = so_far.last().map(|&last| self.moves[last].ends().1);
         for (index, step) in self.moves.iter().enumerate() {
             if step.is_legal(board) && landed.is_none_or(|cell| cell == step.ends().0) {

@@ -90,7 +90,7 @@ impl Transform {
             let twists = u64::from(twists[cycle[0]]);
             let twist: u64 = cycle.iter().map(|&cell| u64::from(self.twist[cell])).sum();
             let period = cycle.len() as u64 * (twists / twist.gcd(&twists));
-            order.checked_mul(period / period.gcd(&order)).unwrap_or(u64::MAX)
+            order.saturating_mul(period / period.gcd(&order))
         })
     }
 

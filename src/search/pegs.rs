@@ -32,6 +32,9 @@ pub(crate) struct PegSearch<'a> {
 /// The fewest pegs found, a way to leave them, and whether it is proved that none can do better.
 pub(crate) type Closest = (usize, Route, bool);
 
+/// Goal boards, and the number of jumps to them.
+type Goals = (Vec<Vec<Piece>>, usize);
+
 fn pegs(board: &[Piece]) -> usize {
     board.iter().filter(|&&piece| piece == PEG).count()
 }
@@ -62,8 +65,8 @@ impl<'a> PegSearch<'a> {
         }))
     }
 
-    /// The goal boards in the start's position class, and the jumps to them. `None` if they cannot be listed.
-    fn goals(&self) -> Result<Option<(Vec<Vec<Piece>>, usize)>, Miss> {
+    /// Those in the start's position class. `None` if they cannot be listed.
+    fn goals(&self) -> Result<Option<Goals>, Miss> {
         let is_listed = self.start.len() <= MOST_LONE_PEGS || self.puzzle.goal != Goal::OnePeg;
         let Some(mut goals) = is_listed.then(|| self.puzzle.goal.peg_boards(self.start.len())).flatten() else {
             return Ok(None);

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::corridor::Corridor;
 use crate::Result;
 use crate::machine::Budget;
-use crate::model::{Game, Piece, Turn};
+use crate::model::{Child, Game, Piece, Turn};
 use crate::sweep::{Expander, Keys, Layer, Layers, Table};
 
 /// Knows which boards are so many moves along a shortest solution from `start`.
@@ -94,7 +94,7 @@ impl Route {
 pub(crate) struct Walk {
     pub route: Route,
     /// For each depth reached: the turns not yet tried, last first, and the one in hand.
-    stack: Vec<(Vec<(Turn, Vec<Piece>)>, Turn)>,
+    stack: Vec<(Vec<Child>, Turn)>,
 }
 
 impl Walk {

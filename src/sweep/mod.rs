@@ -18,7 +18,8 @@ pub(crate) trait Store {
     /// With none, the sweep is over and the last layer stays the last.
     fn advance(&mut self, budget: &Budget) -> Result<u64>;
 
-    /// A few boards of the last layer: the first in dictionary order, unless it is very large.
+    /// A few boards of the last layer: the first in dictionary order, if the store can tell.
+    /// In any case they are the same on any number of threads.
     fn sample(&self, count: usize, budget: &Budget) -> Result<Vec<Vec<Piece>>>;
 }
 

@@ -210,6 +210,7 @@ fn cut_rows<'t>(rows: &[&'t str], cut: Cut, vocabulary: &Vocabulary) -> Vec<Vec<
         Cut::Characters => words.map(packed).collect(),
         Cut::ByRow => words.map(|words| if words.len() == 1 { packed(words) } else { words }).collect(),
         Cut::Fields(most_trimmed) => fields(rows, most_trimmed, vocabulary),
+        Cut::Columns if rows.iter().any(|row| row.contains(|c| FIELD_SEPARATORS.contains(c))) => Vec::new(),
         Cut::Columns => columns(rows, words.collect()),
     }
 }

@@ -10,10 +10,12 @@ use crate::model::{Lattice, MOST_CELLS, Place, Shape};
 use crate::words::quoted;
 use crate::{Error, Result, Rules};
 
-/// A row of a picture: its text, and each mark with the column that it starts in.
+/// A mark, after the column that it starts in.
+type Mark<'t> = (i32, &'t str);
+
 struct Row<'t> {
     text: &'t str,
-    marks: Vec<(i32, &'t str)>,
+    marks: Vec<Mark<'t>>,
 }
 
 impl<'t> Row<'t> {
@@ -151,7 +153,7 @@ fn drawn_shape(rows: &[Row], lattice: Option<Lattice>, text: &str) -> Result<Sha
 }
 
 /// The column in which each mark starts, and the one in which it ends.
-const EDGES: [fn(&(i32, &str)) -> i32; 2] = [|mark| mark.0, |mark| mark.0 + mark.1.chars().count() as i32];
+const EDGES: [fn(&Mark) -> i32; 2] = [|mark| mark.0, |mark| mark.0 + mark.1.chars().count() as i32];
 
 /// Labels of any width that line up on their left or their right.
 fn aligned_squares(rows: &[Row]) -> Option<Shape> {

@@ -11,7 +11,8 @@ use crate::{Error, Result};
 pub(crate) fn tile_size(text: &str) -> Result<(usize, usize)> {
     let is_mark = |mark: &str| number(mark).is_some() || is_gap(mark) || mark == "?";
     let vocabulary = Vocabulary { keeps: String::new(), is_mark: Box::new(is_mark), allows_empty_fields: true };
-    let readings = readings(text, &vocabulary);
+    let mut readings = readings(text, &vocabulary);
+    readings.retain(|reading| reading.rows.len() > 1 || reading.rows[0].len() > 1);
     let mut sound =
         readings.iter().filter(|reading| faults(reading) == 0).filter_map(|reading| Some((size(reading)?, reading)));
     if let Some((first, reading)) = sound.next() {
@@ -28,7 +29,9 @@ pub(crate) fn tile_size(text: &str) -> Result<(usize, usize)> {
         };
     }
     let Some(likeliest) = readings.iter().min_by_key(|reading| (faults(reading), reading.liberties)) else {
-        return Err(Error::input("the board is empty").with_help("write it like \"1 2 3/4 5 6/7 0 8\"").at(0..0));
+        return Err(Error::input("the board has no tiles to slide")
+            .with_help("write it like \"1 2 3/4 5 6/7 0 8\"")
+            .at(0..0));
     };
     size(likeliest).ok_or_else(|| {
         Error::input(format!("{} do not make a square", counted(likeliest.rows[0].len(), "piece")))

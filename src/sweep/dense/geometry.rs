@@ -21,7 +21,7 @@ pub(super) enum Columns {
 /// Everything about a table that the sweep does not change.
 pub(super) struct Geometry {
     pub game: Game,
-    survey: Survey,
+    pub survey: Survey,
     pub blocks: Blocks,
     pub columns: Columns,
     rows: Listing,

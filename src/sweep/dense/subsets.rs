@@ -27,7 +27,9 @@ impl Subsets {
             binomials[n][0] = 1;
             (1..=n).for_each(|k| binomials[n][k] = binomials[n - 1][k - 1] + binomials[n - 1][k]);
         }
-        let chunks = slots.div_ceil(10).next_power_of_two().max(2);
+        // A table for each chunk is filled for every move of every block, so short rows want small ones.
+        let most_entries = (binomials[slots][ones] / 32).clamp(512, 4096);
+        let chunks = [2, 4].into_iter().find(|&chunks| 1 << slots.div_ceil(chunks) <= most_entries).unwrap_or(8);
         let chunk_bits = slots.div_ceil(chunks);
         let mut lows = vec![Vec::new(); LOW_BITS + 1];
         (0..1usize << slots.min(LOW_BITS)).for_each(|low| lows[low.count_ones() as usize].push(low as u16));

@@ -4,7 +4,7 @@
 //! pulls from its neighbours, so threads never write the same word. Where moves can be undone,
 //! the depth modulo three is enough to walk down to the root.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::blocks::Blocks;
 use super::geometry::{Columns, Geometry};
@@ -18,9 +18,10 @@ use crate::sweep::{Store, keep_least};
 /// Words after the last block, for the kernel that reads and writes rows 16 bytes at a time.
 const SLACK: usize = 2;
 const WORDS_PER_TASK: usize = 1 << 14;
-/// A layer with no more boards than this is remembered whole, to sample the hardest from.
+/// While no more boards than this are seen, or left to see, a layer that is no larger is
+/// remembered whole, to sample the hardest from.
 const LARGEST_REMEMBERED: u64 = 100_000;
-/// How many words of a larger layer are remembered.
+/// How many words of any other layer are remembered.
 const FEW: usize = 64;
 
 struct Plane {
@@ -44,6 +45,7 @@ pub(crate) struct Table {
     geometry: Geometry,
     planes: [Plane; 3],
     depth: usize,
+    seen: u64,
     /// Words of the last layer, by their place in the plane.
     newest: Vec<(usize, u64)>,
 }
@@ -77,7 +79,7 @@ impl Table {
             planes[0].is_fresh[word / geometry.block_words] = true;
             newest.push((word, bit));
         }
-        Ok(Self { geometry, planes, depth: 0, newest })
+        Ok(Self { geometry, planes, depth: 0, seen: roots.len() as u64, newest })
     }
 
     pub fn symmetries(&self) -> usize {
@@ -97,6 +99,9 @@ struct Known<'a> {
     current: &'a Plane,
     previous: &'a Plane,
     boards: AtomicU64,
+    is_remembered: bool,
+    /// The first block of the earliest task that added `FEW` words by itself.
+    enough_from: AtomicUsize,
 }
 
 /// Some consecutive blocks of the plane that a layer writes.
@@ -111,7 +116,7 @@ struct Task<'a> {
 struct Worker {
     found: Words,
     scratch: (Vec<u64>, Option<short::Scratch>, wide::Scratch),
-    /// The words that it added, while the layer is small; and the first few in any case.
+    /// The words that it added, if the layer is remembered; and in any case those that may be the first few.
     added: Vec<(usize, u64)>,
     first_added: Vec<(usize, u64)>,
 }
@@ -150,7 +155,8 @@ impl<'a> Known<'a> {
         let Geometry { blocks, columns, block_words, .. } = self.geometry;
         let (mut sources, mut upcoming) = (Vec::new(), Vec::new());
         let mut upcoming_unseen = self.sources(first, counts[0], &mut upcoming);
-        let (mut boards, is_small) = (0, self.boards.load(Relaxed) <= LARGEST_REMEMBERED);
+        let (mut boards, is_small) = (0, self.is_remembered && self.boards.load(Relaxed) <= LARGEST_REMEMBERED);
+        let enough = worker.first_added.len() + if first < self.enough_from.load(Relaxed) { FEW } else { 0 };
         is_fresh.fill(false);
         for (offset, next) in words.chunks_mut(*block_words).enumerate() {
             let (block, unseen) = (first + offset, upcoming_unseen);
@@ -188,11 +194,14 @@ impl<'a> Known<'a> {
                 (counts[offset], is_fresh[offset]) = (counts[offset] + count, true);
                 boards += count * u64::from(blocks.weights[block]);
                 let added = (block * block_words..).zip(found.iter().copied()).filter(|&(_, bits)| bits != 0);
-                worker.first_added.extend(added.clone().take(FEW.saturating_sub(worker.first_added.len())));
+                worker.first_added.extend(added.clone().take(enough - worker.first_added.len()));
                 if is_small && boards <= LARGEST_REMEMBERED {
                     worker.added.extend(added);
                 }
             }
+        }
+        if boards > 0 && worker.first_added.len() == enough {
+            self.enough_from.fetch_min(first, Relaxed);
         }
         self.boards.fetch_add(boards, Relaxed);
         budget.report(boards);
@@ -220,7 +229,10 @@ impl Store for Table {
             unreachable!("three consecutive numbers differ modulo three");
         };
         let geometry = &self.geometry;
-        let known = Known { geometry, current, previous, boards: 0.into() };
+        let is_remembered =
+            self.seen.min((geometry.survey.most as u64).saturating_sub(self.seen)) <= LARGEST_REMEMBERED;
+        let known =
+            Known { geometry, current, previous, boards: 0.into(), is_remembered, enough_from: usize::MAX.into() };
         let all_words = geometry.blocks.len() * geometry.block_words;
         // A small table is still worth sharing where each board is moved by itself.
         let task_words = if matches!(geometry.columns, Columns::Narrow(_)) {
@@ -244,12 +256,11 @@ impl Store for Table {
 
         let boards = known.boards.into_inner();
         if boards > 0 {
-            self.depth += 1;
+            (self.depth, self.seen) = (self.depth + 1, self.seen + boards);
             self.newest.clear();
-            if boards <= LARGEST_REMEMBERED {
+            if is_remembered && boards <= LARGEST_REMEMBERED {
                 workers.iter().for_each(|worker| self.newest.extend(&worker.added));
             } else {
-                // Tasks are dealt in order, so the first few of all are among the first few of each worker.
                 workers.iter().for_each(|worker| self.newest.extend(&worker.first_added));
                 self.newest.sort_unstable();
                 self.newest.truncate(FEW);
