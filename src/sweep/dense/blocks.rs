@@ -1,5 +1,6 @@
 //! The small puzzle whose boards are the blocks, with every move between them worked out.
 
+use super::Work;
 use super::classes::{ClassSet, set_of};
 use super::factor::{Factor, Varies};
 use super::layout::Layout;
@@ -36,6 +37,7 @@ pub(super) struct Edge {
     pub source: u32,
     /// The numbers of the actions on the columns and on the rows.
     pub actions: [u32; 2],
+    pub work: Work,
 }
 
 /// A board taken apart: its block, and its tuples for the columns and the rows.
@@ -88,6 +90,12 @@ impl Blocks {
 
     pub fn edges(&self, block: usize) -> &[Edge] {
         &self.edges[self.edge_starts[block]..self.edge_starts[block + 1]]
+    }
+
+    /// Notes the work that each edge takes, and puts each block's edges in that order.
+    pub fn sort_edges(&mut self, work: impl Fn([u32; 2]) -> Work) {
+        self.edges.iter_mut().for_each(|edge| edge.work = work(edge.actions));
+        self.edge_starts.windows(2).for_each(|ends| self.edges[ends[0]..ends[1]].sort_by_key(|edge| edge.work));
     }
 
     fn factors(&self) -> [&Factor; 2] {
@@ -147,7 +155,7 @@ impl Blocks {
                     self.write_action(side, &least, (transform, &self.mirrors[mirror]), &slot_of[side], &mut action);
                     self.actions[side].add(&action).0 as u32
                 });
-                edges.push(Edge { source, actions });
+                edges.push(Edge { source, actions, work: Work::ShuffleBits });
             }
             edges.sort_unstable();
             edges.dedup();

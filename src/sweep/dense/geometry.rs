@@ -1,5 +1,6 @@
 //! Which bit of a plane stands for which board.
 
+use super::Work;
 use super::blocks::Blocks;
 use super::factor::Listing;
 use super::narrow::Narrow;
@@ -10,6 +11,8 @@ use crate::Result;
 use crate::machine::{Budget, Reservation};
 use crate::model::{Game, Piece};
 use crate::structure::Survey;
+
+const MOST_PADDING: u64 = 8 << 20;
 
 /// The kernel that suits the length of a row.
 pub(super) enum Columns {
@@ -25,9 +28,8 @@ pub(super) struct Geometry {
     pub blocks: Blocks,
     pub columns: Columns,
     rows: Listing,
-    /// For each action on the rows: the image of each row, and whether that is the row itself.
+    /// For each action on the rows: the image of each row.
     row_images: Vec<u32>,
-    keeps_rows: Vec<bool>,
     row_bits: usize,
     pub block_words: usize,
     pub block_boards: u64,
@@ -35,7 +37,7 @@ pub(super) struct Geometry {
 }
 
 impl Geometry {
-    pub fn new(blocks: Blocks, game: &Game, roots: &[Vec<Piece>], survey: Survey, budget: &Budget) -> Result<Self> {
+    pub fn new(mut blocks: Blocks, game: &Game, roots: &[Vec<Piece>], survey: Survey, budget: &Budget) -> Result<Self> {
         let parts: Vec<_> = roots.iter().filter_map(|root| blocks.take_apart(root, game, &survey)).collect();
         let layout = &blocks.layout;
         let listing = |side: usize, factor| {
@@ -61,25 +63,41 @@ impl Geometry {
                 if is_short { Columns::Short(Short::new(subsets)) } else { Columns::Wide(Wide::new(subsets, budget)) },
             )
         };
+        let mut block_words = (rows.len() * row_bits).div_ceil(64);
+        if let Columns::Narrow(narrow) = &columns {
+            let keeps_bits: Vec<bool> = narrow.shuffles.iter().map(|shuffle| shuffle.is_sorted()).collect();
+            let keeps_rows: Vec<bool> = row_images.chunks(rows.len()).map(<[_]>::is_sorted).collect();
+            blocks.sort_edges(|[columns, rows]| match (keeps_bits[columns as usize], keeps_rows[rows as usize]) {
+                (false, _) => Work::ShuffleBits,
+                (true, false) => Work::PickRows,
+                (true, true) => Work::Copy,
+            });
+            // Whole cache lines are quicker, where they cost little.
+            let padding = block_words.next_multiple_of(8) - block_words;
+            if padding * 8 <= block_words
+                && (3 * 8 * padding * blocks.len()) as u64 <= MOST_PADDING.min(budget.memory / 64)
+            {
+                block_words += padding;
+            }
+        }
         Ok(Self {
             game: game.clone(),
             survey,
             blocks,
             columns,
-            keeps_rows: row_images.chunks(rows.len()).map(<[_]>::is_sorted).collect(),
             row_images,
             row_bits,
-            block_words: (rows.len() * row_bits).div_ceil(64),
+            block_words,
             block_boards: (rows.len() * width) as u64,
             rows,
             _reservation,
         })
     }
 
-    /// The image of each row under an action, and whether that is the row itself.
+    /// The image of each row under an action.
     #[inline]
-    pub fn row_action(&self, action: usize) -> (&[u32], bool) {
-        (&self.row_images[action * self.rows.len()..][..self.rows.len()], self.keeps_rows[action])
+    pub fn row_images(&self, action: usize) -> &[u32] {
+        &self.row_images[action * self.rows.len()..][..self.rows.len()]
     }
 
     /// The bit of `board`. `None` if it has none, because it cannot be reached.

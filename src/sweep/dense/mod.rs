@@ -26,6 +26,14 @@ pub(crate) use table::Table;
 
 use super::set_bits;
 
+/// What it takes to move a block's boards along an edge. Most slides keep the order of the tiles.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Work {
+    ShuffleBits,
+    PickRows,
+    Copy,
+}
+
 /// A block that leads to the one being worked on.
 #[derive(Clone, Copy)]
 struct Source<'a> {
@@ -37,8 +45,7 @@ struct Source<'a> {
     columns: usize,
     /// For each row of the block being worked on, the row of this one that leads to it.
     rows: &'a [u32],
-    /// Whether that is always the same row.
-    keeps_rows: bool,
+    work: Work,
 }
 
 impl Source<'_> {

@@ -1,7 +1,7 @@
 //! The kernel for rows of at most 128 boards: a move is one permutation of the bits of each row.
 
-use super::Source;
 use super::factor::Listing;
+use super::{Source, Work};
 use crate::Result;
 use crate::interner::Interner;
 use crate::machine::{Budget, Instructions, Reservation, prefetch};
@@ -22,8 +22,6 @@ pub(super) struct Narrow {
     pub rows: usize,
     pub row_bytes: usize,
     pub shuffles: Vec<Shuffle>,
-    /// Which shuffles move any bit. Most slides keep the order of the tiles.
-    shuffles_bits: Vec<bool>,
     _reservation: Reservation,
 }
 
@@ -32,51 +30,45 @@ impl Narrow {
         let _reservation = budget.reserve(actions.len() * WIDEST)?;
         let mut shuffles = vec![[NOWHERE; WIDEST]; actions.len()];
         listing.tabulate(actions, shuffles.as_flattened_mut(), WIDEST, |bit| bit as u8, budget)?;
-        let shuffles_bits = shuffles.iter().map(|shuffle| !shuffle.is_sorted()).collect();
-        Ok(Self { row_bytes: listing.len().div_ceil(8), listing, rows, shuffles, shuffles_bits, _reservation })
+        Ok(Self { row_bytes: listing.len().div_ceil(8), listing, rows, shuffles, _reservation })
     }
 
-    /// Writes to `found` the boards that any source leads to. `found` has slack, like a plane.
-    pub fn gather(&self, sources: &mut [Source], found: &mut [u64], spare: &mut Vec<u64>, instructions: Instructions) {
-        let (bytes, words) = (self.rows * self.row_bytes, (self.rows * self.row_bytes).div_ceil(8));
-        // The sources that need the most work come first.
-        let mut ends = [0; 2];
-        for index in 0..sources.len() {
-            let (moves_bits, moves_rows) = (self.shuffles_bits[sources[index].columns], !sources[index].keeps_rows);
-            if moves_bits || moves_rows {
-                sources.swap(index, ends[1]);
-                sources.swap(ends[1], ends[usize::from(!moves_bits)]);
-                ends = [ends[0] + usize::from(moves_bits), ends[1] + 1];
-            }
-        }
-        let (by_row, whole) = sources.split_at(ends[1]);
-        let add = |found: &mut [u64], more: &[u64]| {
-            instructions.run(
-                #[inline(always)]
-                || found.iter_mut().zip(&more[..words]).for_each(|(word, more)| *word |= more),
-            )
-        };
-        if by_row.is_empty() {
-            found.fill(0);
+    /// Writes to the first `words` of `found` the boards that any source leads to. It has slack
+    /// after those, like a plane. The sources are in order of their work.
+    #[inline(always)]
+    pub fn gather(
+        &self,
+        sources: &[Source],
+        found: &mut [u64],
+        words: usize,
+        spare: &mut Vec<u64>,
+        instructions: Instructions,
+    ) {
+        let count = |sources: &[Source], work| sources.iter().filter(|source| source.work <= work).count();
+        let (by_row, mut whole) = sources.split_at(count(sources, Work::PickRows));
+        if let ([], [first, rest @ ..]) = (by_row, whole) {
+            found[..words].copy_from_slice(&first.words[..words]);
+            whole = rest;
         }
         for (index, batch) in by_row.chunks(MOST_SOURCES).enumerate() {
             // Rows are picked in no order, which the processor cannot foresee.
-            batch.iter().for_each(|source| {
-                (Source::PREFETCHED..words).step_by(8).for_each(|word| prefetch(source.words, word))
-            });
-            let (shuffled, straight) = batch.split_at(ends[0].saturating_sub(index * MOST_SOURCES).min(batch.len()));
+            for source in batch {
+                (Source::PREFETCHED..words).step_by(8).for_each(|word| prefetch(source.words, word));
+            }
             spare.resize(found.len(), 0);
             let target: &mut [u8] = bytemuck::cast_slice_mut(if index == 0 { found } else { spare });
-            self.gather_rows([shuffled, straight], target, instructions);
-            target[bytes..].fill(0);
+            self.gather_rows(batch.split_at(count(batch, Work::ShuffleBits)).into(), target, instructions);
+            target[self.rows * self.row_bytes..][..16].fill(0);
             if index > 0 {
-                add(found, spare);
+                add(&mut found[..words], spare);
             }
         }
-        whole.iter().for_each(|source| add(found, source.words));
+        for source in whole {
+            add(&mut found[..words], source.words);
+        }
     }
 
-    /// Writes each row of `found`, and perhaps rubbish after the last, from sources whose bits are
+    /// Writes each row of `found`, and perhaps up to 16 bytes of rubbish after the last, from sources whose bits are
     /// shuffled and from those whose bits are not.
     fn gather_rows(&self, sources: [&[Source]; 2], found: &mut [u8], instructions: Instructions) {
         #[cfg(target_arch = "x86_64")]
@@ -106,5 +98,12 @@ impl Narrow {
             });
             row.iter_mut().zip(moved.to_le_bytes()).for_each(|(byte, moved)| *byte |= moved);
         }
+    }
+}
+
+#[inline(always)]
+fn add(words: &mut [u64], more: &[u64]) {
+    for (word, more) in words.iter_mut().zip(more) {
+        *word |= more;
     }
 }

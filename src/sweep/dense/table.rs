@@ -124,6 +124,7 @@ struct Worker {
 impl<'a> Known<'a> {
     /// Lists the fresh blocks that lead to `block`, which has `count` boards in the next plane,
     /// and asks for their memory. Returns how many of its boards are unseen.
+    #[inline(always)]
     fn sources(&self, block: usize, count: u64, sources: &mut Vec<Source<'a>>) -> u64 {
         let Geometry { blocks, block_words, block_boards, .. } = self.geometry;
         let unseen = block_boards - count - self.current.counts[block] - self.previous.counts[block];
@@ -131,8 +132,7 @@ impl<'a> Known<'a> {
         sources.clear();
         for edge in blocks.edges(block).iter().filter(|edge| unseen > 0 && self.current.is_fresh[edge.source as usize])
         {
-            let (source, (rows, keeps_rows)) =
-                (edge.source as usize, self.geometry.row_action(edge.actions[1] as usize));
+            let (source, rows) = (edge.source as usize, self.geometry.row_images(edge.actions[1] as usize));
             let words = &plane[source * block_words..];
             (0..Source::PREFETCHED.min(*block_words)).step_by(8).for_each(|word| prefetch(words, word));
             sources.push(Source {
@@ -140,12 +140,13 @@ impl<'a> Known<'a> {
                 count: &self.current.counts[source],
                 columns: edge.actions[0] as usize,
                 rows,
-                keeps_rows,
+                work: edge.work,
             });
         }
         unseen
     }
 
+    #[inline(always)]
     fn advance(
         &self,
         worker: &mut Worker,
@@ -172,7 +173,9 @@ impl<'a> Known<'a> {
             let (target, Worker { found, scratch, .. }) =
                 (Target { planes: [current, previous, next], unseen }, &mut *worker);
             match columns {
-                Columns::Narrow(narrow) => narrow.gather(&mut sources, found, &mut scratch.0, budget.instructions),
+                Columns::Narrow(narrow) => {
+                    narrow.gather(&sources, found, *block_words, &mut scratch.0, budget.instructions)
+                }
                 Columns::Short(short) => short.gather(
                     &blocks.actions[0],
                     &sources,
@@ -186,15 +189,14 @@ impl<'a> Known<'a> {
                 }
             }
             let found = &mut worker.found[..*block_words];
-            let count = budget.instructions.run(
-                #[inline(always)]
-                || keep_unseen(found, [current, previous], next),
-            );
+            let count = keep_unseen(found, [current, previous], next);
             if count > 0 {
                 (counts[offset], is_fresh[offset]) = (counts[offset] + count, true);
                 boards += count * u64::from(blocks.weights[block]);
                 let added = (block * block_words..).zip(found.iter().copied()).filter(|&(_, bits)| bits != 0);
-                worker.first_added.extend(added.clone().take(enough - worker.first_added.len()));
+                if worker.first_added.len() < enough {
+                    worker.first_added.extend(added.clone().take(enough - worker.first_added.len()));
+                }
                 if is_small && boards <= LARGEST_REMEMBERED {
                     worker.added.extend(added);
                 }
@@ -251,8 +253,12 @@ impl Store for Table {
             let found = Words::zeroed(geometry.block_words + SLACK, budget)?;
             Ok(Worker { found, scratch: Default::default(), added: Vec::new(), first_added: Vec::new() })
         };
-        let workers =
-            budget.share_among(threads, tasks, new_worker, |worker, task| known.advance(worker, task, budget))?;
+        let workers = budget.share_among(threads, tasks, new_worker, |worker, task| {
+            budget.instructions.run(
+                #[inline(always)]
+                || known.advance(worker, task, budget),
+            )
+        })?;
 
         let boards = known.boards.into_inner();
         if boards > 0 {
