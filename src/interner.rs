@@ -5,6 +5,11 @@ use std::hash::{BuildHasher, Hash};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+/// Sequences are short and almost always equal when compared, which a call to `memcmp` is slow at.
+fn is_same<T: Eq>(first: &[T], second: &[T]) -> bool {
+    first.iter().zip(second).fold(true, |is_same, (a, b)| is_same & (a == b))
+}
+
 /// A set of sequences of one length, stored end to end.
 ///
 /// Walking the numbers upwards while adding what each leads to lists a whole orbit.
@@ -32,7 +37,7 @@ impl<T: Copy + Eq + Hash> Interner<T> {
     }
 
     fn find_hashed(&self, hash: u64, item: &[T]) -> Option<usize> {
-        let found = self.numbers.find(hash, |&number| self.get(number as usize) == item);
+        let found = self.numbers.find(hash, |&number| is_same(self.get(number as usize), item));
         found.map(|&number| number as usize)
     }
 

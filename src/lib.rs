@@ -17,7 +17,7 @@
 //! # Ok::<(), movespace::Error>(())
 //! ```
 
-// Each of these knows only those above it.
+// Each group of modules knows only itself and those above it.
 mod words;
 
 mod error;

@@ -106,6 +106,18 @@ fn a_bad_line_of_a_list_is_reported_in_its_place() {
 }
 
 #[test]
+fn a_list_of_boards_keeps_lines_that_start_with_a_peg() {
+    let folder = Folder::new().with("p.toml", "rules = 'jump'\nlegend = { peg = '#' }\nstart = '##.'");
+    assert_eq!(objects(&folder.run_with_input("count p.toml --boards - --json", "##.\n-----\n.##\n")).len(), 2);
+}
+
+#[test]
+fn huge_jobs_end_promptly() {
+    assert_eq!(Folder::new().run("census tiles:1x40000 --metric multi").code, 3);
+    assert_eq!(answer("solve peg-triangle:61", 1)["outcome"], "unsolvable");
+}
+
+#[test]
 fn solutions_stop_at_the_limit() {
     let some = answer("solve golf-tee --limit 3", 0);
     assert_eq!((some["sequences"].as_array().unwrap().len(), &some["complete"]), (3, &json!(false)));

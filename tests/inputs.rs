@@ -210,3 +210,41 @@ fn kpuzzle_files_and_patterns() {
     assert_refused(Puzzle::from_kpuzzle(&KPUZZLE.replace("[1, 2, 0]", "[1, 1, 0]")), 3, "permutation");
     assert_refused(Puzzle::from_kpuzzle(&KPUZZLE.replace("derivedMoves", "bandages")), 4, "`bandages`");
 }
+
+#[test]
+fn a_legend_may_reverse_the_usual_marks() {
+    let puzzle = toml("rules = 'jump'\nlegend = { peg = '.', hole = 'o' }\nstart = '..o'").with_goal("oo.").unwrap();
+    assert_reads(&puzzle, "x x .", &["..o", "x x ."]);
+    assert!(puzzle.replay(puzzle.start().unwrap(), "0-2").unwrap().solved);
+}
+
+#[test]
+fn spacing_and_size_lines_do_not_change_a_shape() {
+    let steps = |text: &str| {
+        let mut options = movespace::CensusOptions::default();
+        options.max_depth = Some(4);
+        toml(text).census(&options, &movespace::Limits::default()).unwrap().depths
+    };
+    for goal in
+        ["1 2 3 / 4 5 6 / 7 8 0", "3\n1 2 3\n4 5 6\n7 8 0", "1 2 3\n\n4 5 6\n\n7 8 0", "[[1,2,3],[4,5,6],[7,8,0]]"]
+    {
+        assert_eq!(steps(&format!("rules = 'slide'\ngoal = '''{goal}'''")), [1, 2, 4, 8, 16], "{goal}");
+    }
+    assert_eq!(steps("rules = 'jump'\nstart = '.xx / xxx / xxx'"), steps("rules = 'jump'\nstart = '.xx/xxx/xxx'"));
+}
+
+#[test]
+fn nothing_is_dropped_in_silence() {
+    assert_refused(Puzzle::from_toml("rules = 'slide'\ngoal = 'A B/C _'"), 2, "no hole");
+    assert_refused(
+        Puzzle::from_toml("rules = 'permute'\ngoal = 'ab/cd'\nmoves.up = { shift = 'up', row = 'each' }"),
+        3,
+        "moves nothing",
+    );
+    let puzzle = Puzzle::from_tws(TWS).unwrap();
+    let untwisted = "Scramble s\nA\n1 2 3\n? ? ?\nEnd";
+    assert_refused(puzzle.board(untwisted), 1, "whether the twist");
+    assert_refused(puzzle.board("ScrambleAlg s M N\nEnd"), 1, "next line");
+    assert_eq!(puzzle.scramble(r#"["M", "N"]"#).unwrap(), puzzle.scramble("M N").unwrap());
+    assert_eq!(puzzle.with_goal(untwisted).unwrap().scramble("M").unwrap().to_string(), "2 3 1/1 2");
+}

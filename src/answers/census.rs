@@ -38,7 +38,7 @@ impl Default for CensusOptions {
 }
 
 /// The answer of [`Puzzle::census`].
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Census {
     /// The number of boards.
@@ -66,6 +66,23 @@ pub struct Census {
     /// How it was worked out, for people.
     #[serde(skip)]
     pub(crate) method: String,
+}
+
+impl Census {
+    pub(super) fn empty() -> Self {
+        Self {
+            states: 0,
+            max_depth: 0,
+            complete: false,
+            depths: Vec::new(),
+            minimal_trees: None,
+            shortest_sequences: None,
+            hardest: Vec::new(),
+            path: None,
+            stopped: None,
+            method: String::new(),
+        }
+    }
 }
 
 /// A board and some moves from it.

@@ -46,11 +46,11 @@ impl<'a> Run<'a> {
         let from = from.map(|board| puzzle.adopt(board)).transpose()?;
         let (model, roots) = match &from {
             Some(board) => (board.clone(), vec![board.cells.clone()]),
-            None => goal_boards(puzzle)?,
+            None => goal_boards(puzzle, budget)?,
         };
         let game = puzzle.game(&model.legend)?;
         let game = if from.is_some() { game } else { game.reversed() };
-        Ok(Self { puzzle, options, budget, from, model, roots, game, census: Census::default(), route: None })
+        Ok(Self { puzzle, options, budget, from, model, roots, game, census: Census::empty(), route: None })
     }
 
     pub fn finish(mut self) -> Result<Census> {
@@ -212,12 +212,17 @@ impl<'a> Run<'a> {
         );
     }
 
-    fn take_sample(&mut self, store: &impl Store) -> Result<()> {
-        self.census.hardest = store
-            .sample(self.options.hardest, self.budget)?
-            .into_iter()
-            .map(|cells| self.model.with_cells(cells))
-            .collect();
+    /// Samples the last layer. If `max_depth` ended the sweep where it may have been about to end
+    /// anyway, looks one layer further to tell.
+    fn conclude(&mut self, store: &mut impl Store) -> Result<()> {
+        let boards = store.sample(self.options.hardest, self.budget)?;
+        self.census.hardest = boards.into_iter().map(|cells| self.model.with_cells(cells)).collect();
+        let may_be_last = match self.census.depths[..] {
+            [.., before, last] => last <= before.max(FEW_BOARDS as u64),
+            _ => true,
+        };
+        self.census.complete =
+            self.census.complete || (may_be_last && store.advance(self.budget).is_ok_and(|count| count == 0));
         Ok(())
     }
 
@@ -227,7 +232,7 @@ impl<'a> Run<'a> {
         self.census.depths = vec![self.roots.len() as u64];
         self.census.complete =
             sweep(&mut table, &mut self.census.depths, self.budget, |_, depths| Ok(depths.len() <= last))?;
-        self.take_sample(&table)?;
+        self.conclude(&mut table)?;
         if let Some(board) = self.census.hardest.first().filter(|_| self.game.is_reversible) {
             self.route = Some(Route::down(Arc::new(table), Arc::new(self.game.reversed()), &board.cells));
         }
@@ -261,7 +266,8 @@ impl<'a> Run<'a> {
         *complete = sweep(&mut layers, depths, budget, goes_on)?;
         let is_done = *complete || depths.len() > last;
         if is_done {
-            self.take_sample(&layers)?;
+            self.conclude(&mut layers)?;
+            layers.layers.truncate(self.census.depths.len());
             let board = self.census.hardest.first().filter(|_| layers.layers[0].len() > 0);
             self.route = board.and_then(|board| match self.game.is_chained {
                 true => Route::outwards(layers, &self.roots[0], budget).ok(),
@@ -309,7 +315,7 @@ impl<'a> Run<'a> {
 }
 
 /// A board with the pieces that a census takes, and every arrangement of them that the goal accepts.
-fn goal_boards(puzzle: &Puzzle) -> Result<(Board, Vec<Vec<Piece>>)> {
+fn goal_boards(puzzle: &Puzzle, budget: &Budget) -> Result<(Board, Vec<Vec<Piece>>)> {
     let model = puzzle.goal().or_else(|| puzzle.start.clone()).unwrap_or_else(|| {
         let pieces = puzzle.goal.pattern(puzzle.cells()).into_iter().enumerate();
         Board {
@@ -321,7 +327,12 @@ fn goal_boards(puzzle: &Puzzle) -> Result<(Board, Vec<Vec<Piece>>)> {
         return Err(Error::input("neither the goal nor a start says how many holes there are")
             .with_help("put `0` in the goal, give the puzzle a `start`, or name a board to count from"));
     }
-    match puzzle.goal.boards(&model.cells, &model.legend, MOST_ROOT_CELLS / puzzle.cells()) {
+    let affordable = budget.memory / 2 / (4 * puzzle.cells() as u64 + 128);
+    match puzzle.goal.boards(
+        &model.cells,
+        &model.legend,
+        (MOST_ROOT_CELLS / puzzle.cells()).min(affordable as usize).max(1),
+    ) {
         Some(roots) => Ok((model, roots)),
         None => Err(Error::limit("too many boards fit this goal to count from them all")
             .with_help("give the pieces that the goal does not name one label in `start`")),

@@ -138,6 +138,12 @@ pub struct Solver {
     walk: Option<Walk>,
 }
 
+impl std::fmt::Debug for Solver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solver").field("puzzle", &self.puzzle.name).finish_non_exhaustive()
+    }
+}
+
 impl Puzzle {
     /// A solver for this puzzle. A time limit applies to each question afresh.
     pub fn solver(&self, limits: &Limits) -> Solver {
@@ -286,6 +292,7 @@ pub(super) fn route(
 }
 
 /// The shortest solutions of one board, each in single steps. It ends with an error at the time limit.
+#[derive(Debug)]
 pub struct Solutions<'a> {
     solver: &'a mut Solver,
     board: Board,

@@ -7,7 +7,7 @@ use super::Exit;
 use super::arguments::{PuzzleOptions, Question};
 use super::output::{Done, Failure, Output, complain, note};
 use super::watch::{Watch, is_interrupted};
-use crate::formats::{TILE_GOALS, normalise, read_file, read_stream, tile_size};
+use crate::formats::{TILE_GOALS, board_lines, normalise, read_file, read_stream, tile_size};
 use crate::{Board, Error, Puzzle, Result};
 
 /// Text that the user gave, with a name for errors to point into.
@@ -46,13 +46,8 @@ impl Text {
         read(&self.text).map_err(|error| error.at(0..0).locate(&self.name, &self.text, self.first_line))
     }
 
-    fn lines(&self) -> Vec<Self> {
-        let is_board = |line: &str| {
-            line.contains(|c: char| !c.is_whitespace() && !",;\"=`~".contains(c))
-                && !["#", "//"].iter().any(|mark| line.trim_start().starts_with(mark))
-        };
-        let is_ruled = |line: &str| line.trim().len() > 2 && line.trim().chars().all(|letter| letter == '-');
-        let lines = self.text.lines().zip(1..).filter(|(line, _)| is_board(line) && !is_ruled(line));
+    fn lines(&self, puzzle: Option<&Puzzle>) -> Vec<Self> {
+        let lines = board_lines(puzzle, &self.text).into_iter();
         lines.map(|(line, first_line)| Self { name: self.name.clone(), text: line.into(), first_line }).collect()
     }
 }
@@ -161,7 +156,7 @@ pub(super) fn for_each_board(
         (Some(board), _) => vec![Text::given(board, "board")?],
         (_, Some(file)) => match (Text::file(file)?, puzzle) {
             (text, Some(puzzle)) if puzzle.holds_positions(&text.text) => vec![text],
-            (text, _) => text.lines(),
+            (text, puzzle) => text.lines(puzzle.as_deref()),
         },
         (None, None) => {
             let puzzle = &puzzles.for_board(None)?;
@@ -179,7 +174,7 @@ pub(super) fn for_each_board(
     }
     let watch = &Watch::new(&question.resources);
     let (mut exit, mut number) = (Exit::Answered, 0);
-    for text in &texts {
+    for text in texts.iter().take_while(|_| !is_interrupted()) {
         let read =
             puzzles.for_board(Some(text)).and_then(|puzzle| Ok((text.read(|text| puzzle.read_boards(text))?, puzzle)));
         let boards: Vec<Result<_>> = match &read {

@@ -1,4 +1,4 @@
-//! The command line: arguments in, text or JSON out. It holds no puzzle logic.
+//! The command line: arguments in, text or JSON out.
 
 mod arguments;
 mod catalogue;

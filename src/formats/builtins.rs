@@ -181,6 +181,7 @@ fn lrx(arguments: &Arguments) -> Result<String> {
 }
 
 fn loopover(arguments: &Arguments) -> Result<String> {
+    arguments.at_least(2)?;
     let (rows, columns) = arguments.rectangle()?;
     Ok(format!(
         "{}{}\n[moves]\n\

@@ -14,7 +14,7 @@ use std::path::Path;
 pub(crate) use text::normalise;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    boards::tile_size,
+    boards::{board_lines, tile_size},
     builtins::{FAMILIES, starter},
     overrides::TILE_GOALS,
     text::{read_file, read_stream},
@@ -24,6 +24,7 @@ use crate::{Error, Puzzle, Result};
 
 impl Puzzle {
     /// Opens a `.toml`, `.tws` or KPuzzle `.json` file, or a built-in such as `tiles:3x4`.
+    /// A built-in without a size, `tiles` included, gets the one that `movespace list` shows.
     pub fn load(name: impl AsRef<Path>) -> Result<Self> {
         let path = name.as_ref();
         let name = path.to_string_lossy();

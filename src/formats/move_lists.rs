@@ -33,7 +33,9 @@ impl Puzzle {
         };
         if self.rules == Rules::Permute {
             let effect = Effect { generators: &self.generators, twists: &self.legend.twists_by_cell(), pending: &[] };
-            evaluate(text, &self.generators, &effect)?.to_move().play(&mut cells, &self.legend.twists_by_kind());
+            evaluate(&unlisted(text), &self.generators, &effect)?
+                .to_move()
+                .play(&mut cells, &self.legend.twists_by_kind());
         } else {
             self.play_words(text, &mut cells)?;
         }
@@ -46,10 +48,7 @@ impl Puzzle {
             return self.play_words(text, &mut board.cells.clone());
         }
         let spelling = Spelling { puzzle: self, aliases: RefCell::default(), depth: 0.into() };
-        let read = |text: &str| evaluate(text, &self.generators, &spelling);
-        // The `moves` of a JSON answer are a list, and would read as a commutator.
-        let list = serde_json::from_str::<Vec<String>>(text).ok();
-        let letters = list.map_or_else(|| read(text), |names| read(&names.join(" ")))?;
+        let letters = evaluate(&unlisted(text), &self.generators, &spelling)?;
         let mut families = vec![&[][..]; self.generators.len()];
         let indices: Vec<usize> = (0..self.steps.len()).collect();
         for family in indices.chunk_by(|&a, &b| self.steps[a].generator == self.steps[b].generator) {
@@ -134,6 +133,12 @@ impl Puzzle {
         Err(Error::input(format!("`{}` is not allowed: {obstacle}", self.steps[step].name))
             .with_help("replay the moves before it to see the board at that point"))
     }
+}
+
+/// The `moves` of a JSON answer are a list, which would read as a commutator.
+fn unlisted(text: &str) -> String {
+    let is_list = serde_json::from_str::<Vec<String>>(text).is_ok();
+    if is_list { text.replace(['[', ']', ','], " ") } else { text.to_owned() }
 }
 
 /// `UL2` as `U`, `L`, `L`.

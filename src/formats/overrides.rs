@@ -27,7 +27,9 @@ impl Puzzle {
         };
         (self.goal, self.legend) = read.map_err(|error| error.about("the goal"))?;
         self.source = None;
-        if self.start.take().is_some_and(|start| self.adopt_start(&start.to_string()).is_err()) {
+        if self.rules != Rules::Jump
+            && self.start.take().is_some_and(|start| self.adopt_start(&start.to_string()).is_err())
+        {
             self.notes.push("the file's start does not have this goal's pieces, and is set aside".into());
         }
         Ok(self)

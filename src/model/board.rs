@@ -135,11 +135,21 @@ impl fmt::Debug for Board {
 
 impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
-        self.pieces() == other.pieces()
+        if Arc::ptr_eq(&self.legend, &other.legend) {
+            self.cells == other.cells
+        } else {
+            self.to_string() == other.to_string()
+        }
     }
 }
 
 impl Eq for Board {}
+
+impl std::hash::Hash for Board {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.cells.iter().for_each(|&piece| (self.legend.label(piece), piece.twist).hash(state));
+    }
+}
 
 impl serde::Serialize for Board {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

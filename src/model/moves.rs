@@ -133,6 +133,16 @@ impl Game {
         self.twists_by_kind.iter().any(|&twists| twists > 1)
     }
 
+    /// Whether boards are the elements of a group: no move has a guard, and every twist on `board` counts.
+    /// The pieces must be distinct as well.
+    pub fn shows_whole_group(&self, board: &[Piece]) -> bool {
+        !self.has_guards()
+            && board
+                .iter()
+                .zip(&self.twists_by_cell)
+                .all(|(piece, &all)| self.twists_by_kind[usize::from(piece.kind)] == all)
+    }
+
     pub fn has_repeated_moves(&self) -> bool {
         let sorted = |step: &Move| {
             let mut carries = step.carries.clone();
@@ -143,7 +153,7 @@ impl Game {
     }
 
     /// The game played backwards. Move `i` of one undoes move `i` of the other.
-    /// Backwards, a peg has far too many chains on an empty board, so searches avoid those.
+    /// Backwards, a peg has far too many chains on an empty board, so only `--paths` follows those.
     pub fn reversed(&self) -> Self {
         let moves = self.moves.iter().map(|step| step.reversed(&self.twists_by_cell)).collect();
         Self { moves, ..self.clone() }

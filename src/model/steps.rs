@@ -159,8 +159,8 @@ impl Puzzle {
                 line.insert(0, behind);
                 moves.push((Move::push(&line), steps.clone()));
                 carries += line.len() as u64;
+                check_carries(carries)?;
             }
-            check_carries(carries)?;
         }
         Ok(moves)
     }

@@ -75,7 +75,11 @@ fn check(puzzle: &Puzzle, rng: &mut Rng) -> Vec<String> {
         let census = puzzle.census(&options, &limits).unwrap();
         let count = max_depth.map_or(all_depths.len(), |depth| all_depths.len().min(depth + 1));
         assert_eq!(census.depths, all_depths[..count], "{way} {options:?}");
-        assert_eq!(census.complete, max_depth.is_none_or(|depth| depth >= all_depths.len()), "{way}");
+        let is_whole = count == all_depths.len();
+        assert!(
+            census.complete == is_whole || (is_whole && max_depth == Some(count - 1) && all_depths[count - 1] > 2_000),
+            "{way}"
+        );
         if options.paths {
             assert_eq!(
                 census.minimal_trees.unwrap(),

@@ -6,7 +6,7 @@ use super::corridor::Corridor;
 use crate::Result;
 use crate::machine::Budget;
 use crate::model::{Game, Goal, HOLE, Piece, Shape};
-use crate::sweep::{Expander, Keys, Layer, Layers};
+use crate::sweep::{Expander, Keys, Layer, Layers, Run};
 
 /// Judges a peg board. Pegs that huddle together, near where they must end, are likelier to win.
 pub(super) struct Judge {
@@ -69,6 +69,7 @@ impl Beam {
         };
         loop {
             if beam.layers.last().len() > width && beam.jumps() < jumps {
+                let _reservation = budget.reserve(beam.layers.last().len() * 56)?;
                 let candidates: Vec<&[u64]> = beam.layers.last().keys().collect();
                 let scores = budget.map(candidates.chunks(1024), |run| {
                     Ok(run.iter().map(|key| judge.score(&keys.board(key), pull)).collect::<Vec<_>>())
@@ -78,7 +79,7 @@ impl Beam {
                 let best: Vec<u64> = ranked[..width].iter().flat_map(|(_, key)| key.iter().copied()).collect();
                 let depth = beam.jumps();
                 (beam.layers.layers[depth], beam.is_exhaustive) =
-                    (Layer::of_runs(keys.words(), &[best], budget)?, false);
+                    (Layer::of_runs(keys.words(), &[Run::new(best, budget)?], budget)?, false);
             }
             if beam.jumps() == jumps || !beam.layers.grow(budget)? {
                 return Ok(beam);

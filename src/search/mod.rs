@@ -1,7 +1,8 @@
 //! Shortest solutions, built from sweeps.
 //!
 //! Every method ends in a [`Route`], which knows the boards that lie on a shortest solution. Moves
-//! are then chosen from it by the plain rules, in move order, so all methods give the same answer.
+//! are then chosen from it by the plain rules, in move order, so the answer does not depend on the method.
+//! The beam for pegs is the exception: it knows only some of those boards, but always the same ones.
 
 mod beam;
 mod corridor;

@@ -15,7 +15,10 @@ use crate::{Metric, Puzzle, Result};
 /// The beams to try, as a width and a pull towards the end. Each costs a fraction of the next.
 const BEAMS: [(usize, f64); 7] =
     [(100, 0.2), (300, 0.05), (1_000, 0.5), (3_000, 0.1), (10_000, 0.02), (30_000, 0.25), (100_000, 0.1)];
-/// The most boards that a proof of the fewest pegs may sweep, since nobody asked for it.
+/// Nobody asked for the fewest pegs, so the work on it is bounded: a beam's width times the cells
+/// and the square of the pegs, and the pegs and boards of a sweep for the proof.
+const MOST_FOR_CLOSEST: f64 = 1e9;
+const MOST_PEGS_FOR_PROOF: usize = 36;
 const MOST_FOR_PROOF: u64 = 300_000_000;
 /// Above this many holes, a list of every one-peg board would itself be large.
 const MOST_LONE_PEGS: usize = 2_000;
@@ -202,7 +205,11 @@ impl<'a> PegSearch<'a> {
             .min(at_start);
         let judge = Judge::new(&self.puzzle.shape, &Goal::OnePeg);
         let mut best: Option<Closest> = None;
-        for (width, pull) in &BEAMS[..5] {
+        let widest = MOST_FOR_CLOSEST / (at_start.pow(2) as f64 * self.start.len() as f64).max(1.0);
+        let mut beams = BEAMS[..5].to_vec();
+        beams.retain(|&(width, _)| width as f64 <= widest);
+        beams.extend((beams.is_empty() && widest >= 1.0).then_some((widest as usize, BEAMS[0].1)));
+        for (width, pull) in &beams {
             let Ok(beam) = Beam::run(
                 &self.game,
                 self.start,
@@ -222,7 +229,7 @@ impl<'a> PegSearch<'a> {
                 return best.map(|(left, route, _)| (left, route, true));
             }
         }
-        match (self.deepest(), best) {
+        match (if at_start <= MOST_PEGS_FOR_PROOF { self.deepest() } else { Ok(None) }, best) {
             (Ok(Some(route)), Some(best)) if at_start - route.length == best.0 => Some((best.0, best.1, true)),
             (Ok(Some(route)), _) => Some((at_start - route.length, route, true)),
             (_, best) => best,

@@ -120,15 +120,19 @@ impl Planner {
             if miss.is_some() && layout.as_ref().is_none_or(Option::is_some) {
                 *layout = Some(plan_table(game, goals, budget));
             }
-            match (layout.replace(None).flatten().filter(|_| budget.check().is_ok()), miss) {
+            if let Err(error) = budget.check() {
+                return Err(miss.unwrap_or(error.into()));
+            }
+            match (layout.replace(None).flatten(), miss) {
                 (Some((layout, survey)), _) => {
                     let total = survey.most as u64;
-                    let table = Table::new(layout, &game.reversed(), goals, survey, budget)?;
+                    let table = Table::new(layout, &game.reversed(), goals, survey, budget)
+                        .inspect_err(|_| self.layout = None)?;
                     self.table =
                         table.map(|table| Swept { table: Arc::new(table), depths: vec![goals.len() as u64], total });
                 }
                 (None, Some(miss)) => return Err(miss),
-                (None, None) => budget.check()?,
+                (None, None) => {}
             }
         }
         self.table.as_mut().ok_or(EXHAUSTED)?.route(&self.game, board, budget).inspect_err(|miss| {

@@ -1,8 +1,8 @@
 //! Quick proofs that a board cannot reach the goal. Passing them proves nothing.
 
 use super::group::Chain;
-use super::orbits::{Orbits, is_odd};
-use crate::model::{Cell, Game, HOLE, Piece, Transform};
+use super::orbits::{Homes, Orbits, is_odd};
+use crate::model::{Game, HOLE, Piece, Transform};
 
 /// What is worked out once for a goal, to test many boards against it.
 pub(crate) struct Obstacles {
@@ -16,12 +16,8 @@ impl Obstacles {
     /// `game` has single steps.
     pub fn new(game: &Game, goal: Vec<Piece>) -> Self {
         let orbits = Orbits::of(game);
-        let is_distinct = orbits.contents(&goal).windows(2).all(|pair| pair[0] != pair[1]);
-        let shows_twists = goal
-            .iter()
-            .zip(&game.twists_by_cell)
-            .all(|(piece, &all)| game.twists_by_kind[usize::from(piece.kind)] == all);
-        let group = (is_distinct && shows_twists && !game.has_guards()).then(|| {
+        let is_distinct = Homes::new(&orbits, &goal).of_board(&goal).is_some();
+        let group = (is_distinct && game.shows_whole_group(&goal)).then(|| {
             let moves: Vec<_> = game.moves.iter().map(|step| Transform::of_move(step, goal.len())).collect();
             Chain::new(&moves, &game.twists_by_cell, f64::INFINITY)
         });
@@ -37,7 +33,7 @@ impl Obstacles {
         }
         let group = self.group.as_ref()?;
         let mut needed = Transform::identity(board.len());
-        for (cell, home) in homes(&self.orbits.of_cell, board, &self.goal)?.into_iter().enumerate() {
+        for (cell, home) in Homes::new(&self.orbits, &self.goal).of_board(board)?.into_iter().enumerate() {
             let twists = u16::from(game.twists_by_cell[cell]);
             needed.send(home, cell);
             needed.twist[cell] =
@@ -47,19 +43,13 @@ impl Obstacles {
     }
 }
 
-/// The cell in `goal` of the piece on each cell of `board`, if the pieces of each orbit are distinct.
-fn homes(orbit_of: &[usize], board: &[Piece], goal: &[Piece]) -> Option<Vec<Cell>> {
-    let key = |cell: Cell, board: &[Piece]| (orbit_of[cell], board[cell].kind);
-    let homes: rustc_hash::FxHashMap<_, _> = (0..goal.len()).map(|cell| (key(cell, goal), cell)).collect();
-    (0..board.len()).map(|cell| homes.get(&key(cell, board)).copied().filter(|_| homes.len() == goal.len())).collect()
-}
-
 /// With one hole on a board of two colours, each slide is a swap that changes the hole's colour.
 pub(crate) fn has_wrong_parity(game: &Game, board: &[Piece], goal: &[Piece]) -> bool {
     let cells = board.len();
-    let (Some(hole), Some(homes)) =
-        (board.iter().position(|&piece| piece == HOLE), homes(&vec![0; cells], board, goal))
-    else {
+    let (Some(hole), Some(homes)) = (
+        board.iter().position(|&piece| piece == HOLE),
+        Homes::new(&Orbits::joining(cells, (0..cells).map(|cell| (0, cell))), goal).of_board(board),
+    ) else {
         return false;
     };
     // Cell c stands for "reached in an even number of slides", and cells + c for an odd number.

@@ -1,5 +1,7 @@
 //! Which cells can exchange pieces at all.
 
+use rustc_hash::FxHashMap;
+
 use crate::model::{Cell, Game, Piece};
 
 /// A division of the cells, such that no piece ever leaves its part.
@@ -47,6 +49,32 @@ impl Orbits {
         let mut contents: Vec<_> = self.of_cell.iter().copied().zip(board.iter().map(|piece| piece.kind)).collect();
         contents.sort_unstable();
         contents
+    }
+}
+
+/// Where each piece stands in a root, if it is the only one of its kind in its orbit.
+pub(crate) struct Homes {
+    orbit_of_cell: Vec<usize>,
+    homes: FxHashMap<(usize, u16), Option<Cell>>,
+}
+
+impl Homes {
+    pub fn new(orbits: &Orbits, root: &[Piece]) -> Self {
+        let mut homes = FxHashMap::default();
+        for (cell, piece) in root.iter().enumerate() {
+            homes.entry((orbits.of_cell[cell], piece.kind)).and_modify(|home| *home = None).or_insert(Some(cell));
+        }
+        Self { orbit_of_cell: orbits.of_cell.clone(), homes }
+    }
+
+    /// The home of `piece`, which stands on `cell`.
+    pub fn of(&self, cell: Cell, piece: Piece) -> Option<Cell> {
+        self.homes.get(&(self.orbit_of_cell[cell], piece.kind)).copied().flatten()
+    }
+
+    /// The home of the piece on each cell, if every piece has one.
+    pub fn of_board(&self, board: &[Piece]) -> Option<Vec<Cell>> {
+        board.iter().enumerate().map(|(cell, &piece)| self.of(cell, piece)).collect()
     }
 }
 

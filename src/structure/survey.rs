@@ -1,10 +1,8 @@
 //! How many boards there can be, and which pieces' places follow from the others'.
 
-use rustc_hash::FxHashMap;
-
 use super::group::Chain;
 use super::loops::Loops;
-use super::orbits::{Orbits, is_odd};
+use super::orbits::{Homes, Orbits, is_odd};
 use crate::model::{Cell, Game, HOLE, Piece, arrangements};
 
 /// A count of boards past which nothing can be enumerated, so its exact value does not matter.
@@ -20,8 +18,7 @@ pub(crate) struct Survey {
     pub mixing: Orbits,
     pub parities: Vec<Parity>,
     loops: Option<Loops>,
-    /// The cell in the root of each piece that is alone of its kind in its orbit.
-    homes: FxHashMap<(usize, u16), Option<Cell>>,
+    homes: Homes,
 }
 
 /// Some distinct pieces whose permutation is always even. It tells the order of any two of them.
@@ -34,10 +31,7 @@ pub(crate) struct Parity {
 impl Survey {
     pub fn new(game: &Game, roots: &[Vec<Piece>]) -> Self {
         let (root, orbits) = (&roots[0], Orbits::of(game));
-        let mut homes = FxHashMap::default();
-        for (cell, piece) in root.iter().enumerate() {
-            homes.entry((orbits.of_cell[cell], piece.kind)).and_modify(|home| *home = None).or_insert(Some(cell));
-        }
+        let homes = Homes::new(&orbits, root);
         let loops = Loops::new(game, root);
         let contents = orbits.contents(root);
         let copies = |part: &[(usize, u16)]| part.chunk_by(|a, b| a == b).map(<[_]>::len).collect::<Vec<_>>();
@@ -85,7 +79,7 @@ impl Survey {
     fn find_parities(&self, root: &[Piece]) -> Vec<Parity> {
         let Some(loops) = &self.loops else { return Vec::new() };
         let is_distinct =
-            |cells: &[Cell]| cells.len() > 1 && cells.iter().all(|&cell| self.home(cell, root[cell]).is_some());
+            |cells: &[Cell]| cells.len() > 1 && cells.iter().all(|&cell| self.homes.of(cell, root[cell]).is_some());
         let mut parities = Vec::new();
         // Each row: its leading loop, its sign under each loop, and which homes it is the sum over.
         let mut basis: Vec<(usize, Vec<bool>, Vec<bool>)> = Vec::new();
@@ -112,16 +106,12 @@ impl Survey {
         parities
     }
 
-    fn home(&self, cell: Cell, piece: Piece) -> Option<Cell> {
-        self.homes.get(&(self.orbits.of_cell[cell], piece.kind)).copied().flatten()
-    }
-
     /// Whether `board` has this parity, as every reachable board does.
     pub fn keeps(&self, parity: &Parity, board: &[Piece]) -> bool {
         let Some(arrival) = self.loops.as_ref().and_then(|loops| loops.arrival(board)) else { return false };
         let mut images = vec![None; board.len()];
         for (cell, &piece) in board.iter().enumerate() {
-            images[usize::from(arrival.source[cell])] = self.home(cell, piece);
+            images[usize::from(arrival.source[cell])] = self.homes.of(cell, piece);
         }
         let stays_inside =
             |&home: &Cell| images[home].is_some_and(|image| self.mixing.of_cell[image] == self.mixing.of_cell[home]);

@@ -7,7 +7,7 @@ mod dense;
 mod sparse;
 
 pub(crate) use dense::{Layout, Table};
-pub(crate) use sparse::{Expander, Filter, Keys, Layer, Layers, Tallies};
+pub(crate) use sparse::{Expander, Filter, Keys, Layer, Layers, Run, Tallies};
 
 use crate::Result;
 use crate::machine::Budget;

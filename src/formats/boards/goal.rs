@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::super::text::span_of;
 use super::marks::Vocabulary;
-use super::pieces::{PieceReader, Twisted, counts_from_one, is_gap, is_hole, not_a_peg, number, peg_or_hole};
+use super::pieces::{
+    PieceReader, Twisted, counts_from_one, is_gap, is_hole, not_a_peg, number, peg_marks_of, peg_or_hole,
+};
 use crate::model::{Goal, HOLE, Kind, Legend, Piece};
 use crate::words::quoted;
 use crate::{Error, Puzzle, Result, Rules};
@@ -42,12 +44,12 @@ pub(in crate::formats) fn goal_from_marks(puzzle: &Puzzle, marks: &[&str], text:
         let is_other_spelling = is_gap(mark) || (hole_number.is_some() && hole_number == number(mark));
         is_hole(mark) || (is_numbered && (mark.is_empty() || (!spells_hole_plainly && is_other_spelling)))
     };
-    let mut kinds = FxHashMap::default();
+    let (mut kinds, peg_marks) = (FxHashMap::default(), peg_marks_of(marks, puzzle.peg_marks));
     let mut read = |cell: usize, mark: &str| -> Result<Option<Piece>> {
         if mark == "?" {
             return Ok(None);
         } else if puzzle.rules == Rules::Jump {
-            return peg_or_hole(mark, puzzle.peg_marks).map(Some).ok_or_else(|| not_a_peg(mark, puzzle.peg_marks));
+            return peg_or_hole(mark, peg_marks).map(Some).ok_or_else(|| not_a_peg(mark, puzzle.peg_marks));
         } else if puzzle.rules.slides() && means_hole(mark) {
             return Ok(Some(HOLE));
         } else if mark.is_empty() || mark.contains(char::is_control) {
@@ -69,7 +71,12 @@ pub(in crate::formats) fn goal_from_marks(puzzle: &Puzzle, marks: &[&str], text:
         Ok(Some(Piece { kind: kind as u16, twist: twist % twists }))
     };
     let located = |(cell, &mark): (usize, &&str)| read(cell, mark).map_err(|error| error.at(span_of(mark, text)));
-    let pattern = marks.iter().enumerate().map(located).collect::<Result<_>>()?;
+    let pattern: Vec<_> = marks.iter().enumerate().map(located).collect::<Result<_>>()?;
+    if puzzle.rules.slides() && pattern.iter().all(|piece| piece.is_some_and(|piece| piece != HOLE)) {
+        return Err(Error::input("there is no hole, so nothing can slide")
+            .with_help("write `0` or `.` for a hole")
+            .at(0..text.len()));
+    }
     Ok((Goal::Pattern(pattern), Arc::new(legend)))
 }
 

@@ -68,7 +68,7 @@ pub(super) struct Size<'t> {
 }
 
 impl<'t> Size<'t> {
-    fn read(line: &'t str, vocabulary: &Vocabulary) -> Option<Self> {
+    pub fn read(line: &'t str, vocabulary: &Vocabulary) -> Option<Self> {
         let words = vocabulary.words(line);
         let numbers = words.iter().flat_map(|word| word.split(['x', 'X', '×'])).filter(|part| !part.is_empty());
         match numbers.map(|number| number.parse().ok()).collect::<Option<Vec<usize>>>()?[..] {
@@ -147,9 +147,15 @@ pub(super) fn characters(word: &str) -> impl Iterator<Item = &str> {
     word.char_indices().map(|(at, letter)| &word[at..at + letter.len_utf8()])
 }
 
+/// In `xx / xx` the space after the separator is no indentation.
+pub(super) fn split_rows(line: &str, separator: char) -> impl Iterator<Item = &str> {
+    let is_padded = line.matches(&format!(" {separator} ")).count() == line.matches(separator).count();
+    line.split(separator).enumerate().map(move |(index, row)| if is_padded && index > 0 { &row[1..] } else { row })
+}
+
 /// The ways in which lines might divide into rows, likeliest first.
 pub(super) fn row_divisions<'t>(lines: &[&'t str], vocabulary: &Vocabulary) -> Vec<Vec<&'t str>> {
-    let split = |separator: char| lines.iter().flat_map(|line| line.split(separator)).collect::<Vec<_>>();
+    let split = |separator: char| lines.iter().flat_map(|line| split_rows(line, separator)).collect::<Vec<_>>();
     let in_brackets = |line: &&'t str| {
         let closed = line.split_inclusive(CLOSERS).filter(|part| part.contains(OPENERS));
         closed.filter_map(|part| part.trim_end_matches(CLOSERS).rsplit(OPENERS).next()).collect::<Vec<_>>()

@@ -19,7 +19,7 @@ pub(crate) use tiles::tile_size;
 use super::text::{normalise, span_of};
 use super::twisty;
 use crate::words::counted;
-use crate::{Board, Error, Puzzle, Result};
+use crate::{Board, Error, Puzzle, Result, Rules};
 use marks::{Reading, Vocabulary};
 
 impl Puzzle {
@@ -71,8 +71,21 @@ impl Puzzle {
         if std::sync::Arc::ptr_eq(&board.legend, &self.legend) {
             return Ok(board.clone());
         }
+        // Text would be read by this puzzle's legend, which may give `x` and `.` other meanings.
+        if self.rules == Rules::Jump && *board.legend == *self.legend {
+            return Ok(self.board_of(board.cells.clone()));
+        }
         self.board(&board.to_string())
     }
+}
+
+/// The lines of a list that have a board on them, each with its number. Without a puzzle, the boards are of tiles.
+#[cfg(feature = "cli")]
+pub(crate) fn board_lines<'t>(puzzle: Option<&Puzzle>, text: &'t str) -> Vec<(&'t str, usize)> {
+    let reader = puzzle.map(PieceReader::new);
+    let vocabulary = reader.as_ref().map_or_else(|| goal::any_labels(Rules::Slide), PieceReader::vocabulary);
+    let has_board = |line: &str| vocabulary.lines(line).iter().any(|line| !vocabulary.words(line).is_empty());
+    text.lines().zip(1..).filter(|(line, _)| has_board(line)).collect()
 }
 
 /// What `read` makes of the one reading of `text` that has the right shape and that it accepts.

@@ -5,7 +5,7 @@ use num_integer::Integer;
 use super::super::check_size;
 use super::super::text::span_of;
 use super::goal::any_labels;
-use super::marks::{Vocabulary, characters, row_divisions};
+use super::marks::{Size, Vocabulary, characters, row_divisions, split_rows};
 use crate::model::{Lattice, MOST_CELLS, Place, Shape};
 use crate::words::quoted;
 use crate::{Error, Result, Rules};
@@ -35,7 +35,7 @@ impl<'t> Row<'t> {
 pub(in crate::formats) fn read_picture(text: &str, lattice: Option<Lattice>) -> Result<Shape> {
     let lines = any_labels(Rules::Permute).lines(text);
     let cut = |line| Row::new(line, characters(line).filter(|mark| !mark.trim().is_empty()));
-    let rows: Vec<Row> = lines.iter().flat_map(|line| line.split('/')).map(cut).collect();
+    let rows: Vec<Row> = lines.iter().flat_map(|line| split_rows(line, '/')).map(cut).collect();
     if let Some((_, stray)) = rows.iter().flat_map(|row| &row.marks).find(|(_, mark)| !mark.eq_ignore_ascii_case("o")) {
         return Err(Error::input(format!("{} is not part of a picture of the shape", quoted(stray)))
             .with_help("draw `o` for a cell and a space for none; pieces go in `goal` and `start`")
@@ -58,6 +58,23 @@ pub(in crate::formats) fn read_shape(
     lines.drain(..blank_lines);
     while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
     let cut = |parts: &[_]| cut_rows(parts, rules, &vocabulary);
+    if lines.windows(2).all(|pair| pair.iter().any(|line| line.trim().is_empty())) {
+        // Double spacing, not a board in many parts.
+        lines.retain(|line| !line.trim().is_empty());
+    }
+    if let Some((size, rest)) =
+        lines.split_first().and_then(|(first, rest)| Some((Size::read(first, &vocabulary)?, rest)))
+    {
+        let lengths: Vec<usize> = cut(rest).iter().map(|row| row.marks.len()).collect();
+        let is_rectangle = lengths.len() > 1 && lengths.iter().all(|&length| length == lengths[0]);
+        if is_rectangle
+            && lengths[0] > 2
+            && size.rows == lengths.len()
+            && size.columns.unwrap_or(size.rows) == lengths[0]
+        {
+            lines.remove(0);
+        }
+    }
     let mut divisions = row_divisions(&lines, &vocabulary).into_iter().map(|parts| cut(&parts));
     let has_rows = |rows: &Vec<Row>| {
         rows.iter().filter(|row| !row.marks.is_empty()).count() > 1 && rows.iter().any(|row| row.marks.len() > 1)
@@ -116,7 +133,7 @@ fn is_table(rows: &[Row], is_on_lines: bool, rules: Rules) -> bool {
     let first = gaps(&rows[0]);
     let is_even =
         first.iter().all(|gap| *gap == first[0]) && rows.iter().all(|row| !row.marks.is_empty() && gaps(row) == first);
-    // `1 2 / 3 4` leaves a space at the start of every row but the first.
+    // `1 2/ 3 4` leaves a space at the start of every row but the first.
     let is_flush = |row: &Row| row.marks[0].0 == rows[0].marks[0].0;
     is_even && rules != Rules::Jump && (!is_on_lines || rows.iter().all(is_flush))
 }

@@ -17,7 +17,7 @@ pub(super) fn is_hole(mark: &str) -> bool {
 
 /// The further ways to write a hole among numbered tiles.
 pub(super) fn is_gap(mark: &str) -> bool {
-    ["", "_", "*", "-", "x", "X", "–", "null", "None"].contains(&mark)
+    ["x", "X", "–", "null", "None"].contains(&mark)
         || ['_', '*', '-', '.'].iter().any(|&letter| mark.chars().all(|other| other == letter))
         || number(mark) == Some(0)
 }
@@ -44,6 +44,14 @@ pub(super) fn peg_or_hole(mark: &str, [peg, hole]: [char; 2]) -> Option<Piece> {
     let exact = spellings.iter().find(|(known, _)| *known == letter);
     let found = exact.or_else(|| spellings.iter().find(|(known, _)| known.eq_ignore_ascii_case(&letter)));
     found.map(|&(_, piece)| piece)
+}
+
+/// The marks for a peg and a hole that `marks` use: the puzzle's `own`, unless they are plainly
+/// those of JSON output, which a legend may give the opposite meaning.
+pub(super) fn peg_marks_of(marks: &[&str], own: [char; 2]) -> [char; 2] {
+    let are_all =
+        |known: [char; 2]| marks.iter().all(|mark| mark.chars().all(|letter| letter == '?' || known.contains(&letter)));
+    if !are_all(own) && are_all(['x', '.']) { ['x', '.'] } else { own }
 }
 
 pub(super) fn not_a_peg(mark: &str, [peg, hole]: [char; 2]) -> Error {
@@ -128,9 +136,9 @@ impl<'a> PieceReader<'a> {
     pub fn board(&self, marks: &[&str], text: &str) -> Result<Board> {
         let puzzle = self.puzzle;
         if puzzle.rules == Rules::Jump {
+            let peg_marks = peg_marks_of(marks, puzzle.peg_marks);
             let piece = |mark: &&str| {
-                peg_or_hole(mark, puzzle.peg_marks)
-                    .ok_or_else(|| not_a_peg(mark, puzzle.peg_marks).at(span_of(mark, text)))
+                peg_or_hole(mark, peg_marks).ok_or_else(|| not_a_peg(mark, puzzle.peg_marks).at(span_of(mark, text)))
             };
             return Ok(puzzle.board_of(marks.iter().map(piece).collect::<Result<_>>()?));
         }
@@ -142,7 +150,7 @@ impl<'a> PieceReader<'a> {
         for (cell, &mark) in marks.iter().enumerate() {
             let set = legend.set_of(cell);
             let twists = legend.sets[set].twists;
-            let Twisted { label, twist, .. } =
+            let Twisted { label, twist, modulus } =
                 Twisted::read(mark, twists).map_err(|error| error.at(span_of(mark, text)))?;
             let kind = match self.kind(set, label) {
                 Some(kind) => kind,
@@ -155,6 +163,14 @@ impl<'a> PieceReader<'a> {
                 }
                 None => return Err(self.unknown(set, label).at(span_of(mark, text))),
             };
+            if modulus.is_some_and(|modulus| modulus != legend.kinds[usize::from(kind)].twists) {
+                return Err(Error::input(format!(
+                    "the board and the goal differ in whether the twist of {} counts",
+                    quoted(label)
+                ))
+                .with_help("only the goal can ignore a twist: give one that does, with `--goal`")
+                .at(span_of(mark, text)));
+            }
             cells.push(Piece { kind, twist: twist % legend.kinds[usize::from(kind)].twists });
         }
         self.check_counts(&cells, &legend, marks, text)?;

@@ -103,9 +103,17 @@ fn read_entry(entry: &Field, puzzle: &Puzzle) -> Result<Vec<Generator>> {
         })
     };
     let mut generators = family.into_iter().map(generator).collect::<Result<Vec<_>>>()?;
-    // Turning over one pancake only does something if it is burnt.
-    let idle = Transform::identity(puzzle.cells());
-    generators.retain(|generator| generator.name == entry.key || generator.transform != idle);
+    if !["cycles", "sequence"].contains(&form) {
+        // One of a family may do nothing: turning over one pancake only matters if it is burnt.
+        let idle = Transform::identity(puzzle.cells());
+        generators.retain(|generator| generator.transform != idle);
+    }
+    if generators.is_empty() {
+        return Err(entry.fault(
+            format!("{} moves nothing", quoted(entry.key)),
+            "a `row` shifts left or right and a `column` up or down, and a `block` must lie wholly on the board",
+        ));
+    }
     Ok(generators)
 }
 

@@ -201,7 +201,8 @@ pub(super) fn read_goal(puzzle: &Puzzle, text: &str) -> Option<Result<(Goal, Arc
     if puzzle.rules != Rules::Permute {
         return None;
     }
-    if let Some(state) = kpuzzle::read_pattern(&puzzle.legend.sets, text) {
+    let sets = &puzzle.legend.sets;
+    if let Some(state) = kpuzzle::read_pattern(sets, text).or_else(|| tws::read_state(sets, text).map(Ok)) {
         return Some(state.and_then(|state| goal_of(puzzle, &state)));
     }
     Some(tws::read_scrambles(puzzle, text)?.and_then(|boards| match &boards[..] {

@@ -229,6 +229,13 @@ fn definition(text: &str) -> Result<Definition> {
     Ok(definition)
 }
 
+/// The state in a scramble file, if `text` is one that holds nothing else.
+pub(super) fn read_state(sets: &[Set], text: &str) -> Option<State> {
+    let mut lines = Lines::new(text);
+    let heading = lines.rest.next().filter(|line| ["Scramble", "ScrambleState"].contains(&line[0]))?;
+    lines.state(&heading, sets, usize::from(heading[0] == "Scramble")).ok().filter(|_| lines.rest.peek().is_none())
+}
+
 pub(super) fn read_scrambles(puzzle: &Puzzle, text: &str) -> Option<Result<Vec<Board>>> {
     let mut lines = Lines::new(text);
     lines.rest.peek().filter(|line| SCRAMBLE_KEYWORDS.contains(&line[0]))?;
@@ -238,6 +245,9 @@ pub(super) fn read_scrambles(puzzle: &Puzzle, text: &str) -> Option<Result<Vec<B
         let heading = lines.rest.next()?;
         let span = lines.span(&heading);
         Some(match heading[0] {
+            "ScrambleAlg" if heading.len() > 2 => {
+                Err(lines.fault(&heading[2..], "only a name follows `ScrambleAlg`", "put the moves on the next line"))
+            }
             "Scramble" | "ScrambleState" => {
                 (lines.state(&heading, &puzzle.legend.sets, usize::from(heading[0] == "Scramble")))
                     .and_then(|state| board_of(puzzle, &state).map_err(|error| error.map_span(|_| span)))

@@ -50,6 +50,8 @@ impl Geometry {
         let mut row_images = vec![0; entries];
         rows.tabulate(&blocks.actions[1], &mut row_images, rows.len(), |row| row, budget)?;
 
+        assert!(row_images.iter().all(|&row| (row as usize) < rows.len()), "the kernels read rows unchecked");
+
         let (width, row_bits, columns) = if layout.columns.is_narrow() {
             let narrow = Narrow::new(listing(0, &layout.columns)?, rows.len(), &blocks.actions[0], budget)?;
             (narrow.listing.len(), narrow.row_bytes * 8, Columns::Narrow(narrow))

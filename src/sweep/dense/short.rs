@@ -10,7 +10,7 @@ use crate::machine::Instructions;
 
 pub(super) const MOST_SLOTS: usize = 16;
 /// Patterns are worked on this many at a time. Lists have this much slack.
-pub(super) const LANES: usize = 64;
+const LANES: usize = 32;
 
 /// Indexed by any `u16`, so that no look-up needs a bounds check.
 type ByPattern<T> = Box<[T; 1 << 16]>;

@@ -32,7 +32,14 @@ impl Subsets {
         let chunks = [2, 4].into_iter().find(|&chunks| 1 << slots.div_ceil(chunks) <= most_entries).unwrap_or(8);
         let chunk_bits = slots.div_ceil(chunks);
         let mut lows = vec![Vec::new(); LOW_BITS + 1];
-        (0..1usize << slots.min(LOW_BITS)).for_each(|low| lows[low.count_ones() as usize].push(low as u16));
+        // In rising order: those without a bit, then those with it.
+        lows[0].push(0);
+        for bit in 0..slots.min(LOW_BITS) {
+            for count in (1..=(bit + 1).min(ones)).rev() {
+                let (fewer, more) = lows.split_at_mut(count);
+                more[0].extend(fewer[count - 1].iter().map(|low: &u16| low | 1 << bit));
+            }
+        }
         let mut subsets = Self {
             slots,
             ones,

@@ -4,6 +4,7 @@
 //! pulls from its neighbours, so threads never write the same word. Where moves can be undone,
 //! the depth modulo three is enough to walk down to the root.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::blocks::Blocks;
@@ -48,6 +49,8 @@ pub(crate) struct Table {
     seen: u64,
     /// Words of the last layer, by their place in the plane.
     newest: Vec<(usize, u64)>,
+    /// Kept from layer to layer, since fresh memory is dear on a small table.
+    idle_workers: Vec<Worker>,
 }
 
 impl Table {
@@ -79,7 +82,7 @@ impl Table {
             planes[0].is_fresh[word / geometry.block_words] = true;
             newest.push((word, bit));
         }
-        Ok(Self { geometry, planes, depth: 0, seen: roots.len() as u64, newest })
+        Ok(Self { geometry, planes, depth: 0, seen: roots.len() as u64, newest, idle_workers: Vec::new() })
     }
 
     pub fn symmetries(&self) -> usize {
@@ -249,7 +252,14 @@ impl Store for Table {
             parts.map(|(index, ((words, counts), is_fresh))| Task { first: index * length, words, counts, is_fresh });
         let threads =
             if matches!(&geometry.columns, Columns::Wide(wide) if wide.is_shared) { 1 } else { budget.threads };
+        let idle = Mutex::new(std::mem::take(&mut self.idle_workers));
         let new_worker = || {
+            if let Some(mut worker) = idle.lock().ok().and_then(|mut idle| idle.pop()) {
+                worker.added.clear();
+                worker.first_added.clear();
+                return Ok(worker);
+            }
+
             let found = Words::zeroed(geometry.block_words + SLACK, budget)?;
             Ok(Worker { found, scratch: Default::default(), added: Vec::new(), first_added: Vec::new() })
         };
@@ -272,6 +282,7 @@ impl Store for Table {
                 self.newest.truncate(FEW);
             }
         }
+        self.idle_workers = workers;
         Ok(boards)
     }
 

@@ -14,6 +14,8 @@ use crate::machine::{Budget, Words, prefetch};
 /// A longer row is shared among the threads instead of being given to one.
 const LONGEST_PRIVATE: usize = 1 << 20;
 const WORDS_PER_TASK: usize = 1 << 11;
+/// Looking back from this many words at a time keeps the list of their boards in the cache.
+const WORDS_PER_LOOK: usize = 1 << 8;
 /// How many boards ahead the memory of a shared row is asked for.
 const LOOKAHEAD: usize = 24;
 
@@ -76,10 +78,14 @@ impl Job<'_> {
                 #[inline(always)]
                 || self.push::<CHUNKS>(&mut found[..words], scratch),
             ),
-            (true, false) => instructions.run(
-                #[inline(always)]
-                || self.look_back::<CHUNKS>(0, &mut found[..words], scratch),
-            ),
+            (true, false) => {
+                for (part, found) in found[..words].chunks_mut(WORDS_PER_LOOK).enumerate() {
+                    instructions.run(
+                        #[inline(always)]
+                        || self.look_back::<CHUNKS>(part * WORDS_PER_LOOK, found, scratch),
+                    );
+                }
+            }
             (true, true) => {
                 let work = |scratch: &mut Scratch, (task, found): (usize, &mut [u64])| {
                     instructions.run(

@@ -18,6 +18,9 @@ pub(super) fn gather_rows(
     found: &mut [u8],
     instructions: Instructions,
 ) -> bool {
+    for source in sources.into_iter().flatten() {
+        assert!(narrow.rows * narrow.row_bytes + 16 <= size_of_val(source.words));
+    }
     let is_short = narrow.row_bytes <= 8;
     // SAFETY: an `Instructions` only claims what the processor was found to have.
     unsafe {
@@ -38,10 +41,10 @@ const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 #[inline(always)]
 fn load_rows<const COUNT: usize>(source: &Source, first: usize, row_bytes: usize) -> [__m128i; COUNT] {
     let rows = &source.rows[first..first + COUNT];
-    debug_assert!(rows.iter().all(|&row| row as usize * row_bytes + 16 <= size_of_val(source.words)));
     let mut loaded = [cast([0u8; 16]); COUNT];
     for (bytes, &row) in loaded.iter_mut().zip(rows) {
-        // SAFETY: a source's `rows` are rows of its block, and its `words` go on for 16 bytes past that block.
+        // SAFETY: `Geometry::new` checked that the row is one of the block's, and `gather_rows`
+        // that the words go on for 16 bytes past the block.
         *bytes = unsafe { source.words.as_ptr().byte_add(row as usize * row_bytes).cast::<__m128i>().read_unaligned() };
     }
     loaded

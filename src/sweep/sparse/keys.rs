@@ -8,7 +8,7 @@ use super::width;
 use crate::Result;
 use crate::machine::Budget;
 use crate::model::{Cell, Game, Piece};
-use crate::structure::{Orbits, Symmetry};
+use crate::structure::{Homes, Orbits, Symmetry};
 
 /// Past these, finding the least image costs more than the smaller layers save.
 const MOST_WORDS_READ: usize = 4096;
@@ -64,19 +64,13 @@ impl Keys {
         root: &[Piece],
         budget: &Budget,
     ) -> Result<Self> {
-        let orbits = Orbits::of(game);
-        let homes: rustc_hash::FxHashMap<_, Cell> =
-            (0..root.len()).map(|cell| ((orbits.of_cell[cell], root[cell].kind), cell)).collect();
-        let shows_twists = root
-            .iter()
-            .zip(&game.twists_by_cell)
-            .all(|(piece, &all)| game.twists_by_kind[usize::from(piece.kind)] == all);
-        let is_group = game.is_reversible && !game.has_guards() && homes.len() == root.len() && shows_twists;
+        let homes = Homes::new(&Orbits::of(game), root);
+        let is_group = game.is_reversible && game.shows_whole_group(root) && homes.of_board(root).is_some();
         if !is_group || !self.pays(2 * symmetries.len(), budget) {
             return self.with_symmetry(symmetries, game, budget);
         }
         let invert = |cell: Cell, piece: Piece| {
-            let (home, twists) = (homes[&(orbits.of_cell[cell], piece.kind)], game.twists_by_cell[cell]);
+            let (home, twists) = (homes.of(cell, piece).unwrap_or(cell), game.twists_by_cell[cell]);
             (
                 home,
                 root[cell]

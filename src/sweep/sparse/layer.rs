@@ -31,31 +31,47 @@ struct Shard {
     _reservation: Reservation,
 }
 
+/// Keys on their way into a layer.
+pub(crate) struct Run {
+    keys: Vec<u64>,
+    _reservation: Reservation,
+}
+
+impl Run {
+    pub fn new(mut keys: Vec<u64>, budget: &Budget) -> Result<Self> {
+        keys.shrink_to_fit();
+        Ok(Self { _reservation: budget.reserve(keys.len() * 8)?, keys })
+    }
+}
+
 impl Layer {
     pub fn of_boards(keys: &Keys, boards: &[Vec<Piece>], budget: &Budget) -> Result<Self> {
-        Self::of_runs(keys.words(), &[boards.iter().filter_map(|board| keys.key(board)).flatten().collect()], budget)
+        Self::of_runs(
+            keys.words(),
+            &[Run::new(boards.iter().filter_map(|board| keys.key(board)).flatten().collect(), budget)?],
+            budget,
+        )
     }
 
     /// The keys of all the runs together.
-    pub fn of_runs(words: usize, runs: &[Vec<u64>], budget: &Budget) -> Result<Self> {
+    pub fn of_runs(words: usize, runs: &[Run], budget: &Budget) -> Result<Self> {
         Ok(Self::collect(words, runs, |_| true, budget)?.0)
     }
 
     fn collect(
         words: usize,
-        runs: &[Vec<u64>],
+        runs: &[Run],
         keep: impl Fn(&[u64]) -> bool + Sync,
         budget: &Budget,
     ) -> Result<(Self, usize)> {
-        let length: usize = runs.iter().map(Vec::len).sum();
-        let _reservation = budget.reserve(length * 8)?;
+        let length: usize = runs.iter().map(|run| run.keys.len()).sum();
         let collector = Collector::new(words, length / words, budget)?;
         let threads = if collector.shard_bits == 0 { 1 } else { budget.threads };
         for mut held in budget.share_among(
             threads,
             runs.iter(),
             || Ok(collector.held()),
-            |held, run| collector.add(run, held, budget),
+            |held, run| collector.add(&run.keys, held, budget),
         )? {
             collector.flush(&mut held, 0, budget)?;
         }
@@ -96,7 +112,7 @@ impl Layer {
         work: impl Fn(&mut State, &[u64]) -> Result<()> + Sync,
         budget: &Budget,
     ) -> Result<Vec<State>> {
-        budget.share(self.tasks(budget).into_iter(), new_state, |state, (_, keys)| {
+        budget.share(self.tasks(budget).into_iter(), new_state, |state, keys| {
             for parents in keys.chunks(expander.batch() * self.words) {
                 budget.check()?;
                 work(state, parents)?;
@@ -128,43 +144,46 @@ impl Layer {
 
     /// The keys of this layer that `keep` accepts.
     pub fn filter(&self, keep: impl Fn(&[u64]) -> bool + Sync, budget: &Budget) -> Result<Self> {
-        let kept = |(_, keys): (usize, &[u64])| {
-            Ok(keys.chunks(self.words).filter(|key| keep(key)).flatten().copied().collect::<Vec<u64>>())
+        let kept = |keys: &[u64]| {
+            Run::new(keys.chunks(self.words).filter(|key| keep(key)).flatten().copied().collect(), budget)
         };
         Self::of_runs(self.words, &budget.map(self.tasks(budget).into_iter(), kept)?, budget)
     }
 
     /// The keys of this layer that have a child in `next`.
     pub fn leading_into(&self, next: &Self, expander: &Expander, budget: &Budget) -> Result<Self> {
-        let work = |(children, indices, kept): &mut (Children, Vec<_>, Vec<u64>), parents: &[u64]| {
+        let work = |(children, indices, runs): &mut (Children, Vec<_>, Vec<Run>), parents: &[u64]| {
             expander.expand(parents, children)?;
             next.indices(&children.keys, indices);
-            let mut start = 0;
+            let (mut start, mut kept) = (0, Vec::new());
             for (parent, &end) in parents.chunks(self.words).zip(&children.ends) {
                 if indices[std::mem::replace(&mut start, end)..end].iter().any(Option::is_some) {
                     kept.extend_from_slice(parent);
                 }
             }
+            runs.push(Run::new(kept, budget)?);
             Ok(())
         };
         let states = self.for_each_batch(expander, || Ok(Default::default()), work, budget)?;
-        Self::of_runs(self.words, &states.into_iter().map(|(.., kept)| kept).collect::<Vec<_>>(), budget)
+        Self::of_runs(self.words, &states.into_iter().flat_map(|(.., runs)| runs).collect::<Vec<_>>(), budget)
     }
 
     /// The peg boards with pegs and holes exchanged; only those that are in `within`, if it is given.
     pub fn complement(&self, keys: &Keys, within: Option<&Self>, budget: &Budget) -> Result<Self> {
-        let kept = |(_, run): (usize, &[u64])| {
+        let kept = |run: &[u64]| {
             let (mut run, mut indices) = (run.to_vec(), Vec::new());
             keys.complement(&mut run);
-            let Some(layer) = within else { return Ok(run) };
+            let Some(layer) = within else { return Run::new(run, budget) };
             layer.indices(&run, &mut indices);
-            Ok(run
-                .chunks(self.words)
-                .zip(indices)
-                .filter(|(_, index)| index.is_some())
-                .flat_map(|(key, _)| key)
-                .copied()
-                .collect())
+            Run::new(
+                run.chunks(self.words)
+                    .zip(indices)
+                    .filter(|(_, index)| index.is_some())
+                    .flat_map(|(key, _)| key)
+                    .copied()
+                    .collect(),
+                budget,
+            )
         };
         Self::of_runs(self.words, &budget.map(self.tasks(budget).into_iter(), kept)?, budget)
     }
@@ -177,13 +196,9 @@ impl Layer {
         self.shards.iter().flat_map(|shard| shard.keys.chunks(self.words))
     }
 
-    /// All the keys in runs, each with the index of its first.
-    pub(super) fn tasks(&self, budget: &Budget) -> Vec<(usize, &[u64])> {
-        let length = budget.grain(KEYS_PER_TASK);
-        self.shards
-            .iter()
-            .flat_map(|shard| (shard.first..).step_by(length).zip(shard.keys.chunks(length * self.words)))
-            .collect()
+    /// All the keys in order, in runs.
+    pub(super) fn tasks(&self, budget: &Budget) -> Vec<&[u64]> {
+        self.shards.iter().flat_map(|shard| shard.keys.chunks(budget.grain(KEYS_PER_TASK) * self.words)).collect()
     }
 
     /// How many boards the keys count as.
@@ -191,7 +206,7 @@ impl Layer {
         if !keys.has_weights() {
             return Ok(self.len() as u64);
         }
-        let weigh = |(_, run): (usize, &[u64])| {
+        let weigh = |run: &[u64]| {
             let (mut scratch, mut boards) = (keys.scratch(), 0);
             by_width!(self.words, WIDTH => budget.instructions.run(#[inline(always)] || {
                 for key in run.chunks_exact(width::<WIDTH>(self.words)) {

@@ -38,7 +38,7 @@ use std::sync::Arc;
 
 pub(crate) use expander::Expander;
 pub(crate) use keys::Keys;
-pub(crate) use layer::Layer;
+pub(crate) use layer::{Layer, Run};
 pub(crate) use tallies::Tallies;
 
 use super::{Store, keep_least};

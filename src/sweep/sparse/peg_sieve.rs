@@ -5,7 +5,7 @@
 //! and a table for its low bits the place in that run.
 
 use super::expander::Children;
-use super::{Expander, Layer};
+use super::{Expander, Layer, Run};
 use crate::Result;
 use crate::machine::{Budget, Words, prefetch};
 use crate::model::{HOLE, PEG};
@@ -93,7 +93,7 @@ impl PegSieve {
     }
 
     /// The distinct children of `layer`, in runs.
-    pub fn children(&self, layer: &Layer, expander: &Expander, budget: &Budget) -> Result<Vec<Vec<u64>>> {
+    pub fn children(&self, layer: &Layer, expander: &Expander, budget: &Budget) -> Result<Vec<Run>> {
         // Each thread has a bitmap of its own, which is cheaper than sharing one.
         let new_state = || Ok((Children::default(), Words::zeroed(self.words, budget)?));
         let states = layer.for_each_batch(
@@ -109,7 +109,7 @@ impl PegSieve {
         let bitmaps: Vec<&[u64]> = states.iter().map(|(_, bitmap)| &bitmap[..]).collect();
         let length = budget.grain(1024);
         budget.map((0..self.starts.len()).step_by(length), |first| {
-            Ok(self.marked(first..self.starts.len().min(first + length), &bitmaps))
+            Run::new(self.marked(first..self.starts.len().min(first + length), &bitmaps), budget)
         })
     }
 

@@ -47,7 +47,7 @@ impl Tallies {
         let tasks = layer
             .tasks(budget)
             .into_iter()
-            .map(move |(_, run)| (run, rest.split_off_mut(..run.len() / keys.words() * limbs).unwrap_or_default()));
+            .map(move |run| (run, rest.split_off_mut(..run.len() / keys.words() * limbs).unwrap_or_default()));
         let new_sum = || Ok(Sum { total: vec![0; limbs + 2], scratch: keys.scratch(), ..Sum::default() });
         let work = |sum: &mut Sum, (run, numbers): (&[u64], &mut [u64])| {
             for (parents, numbers) in
