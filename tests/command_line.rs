@@ -118,6 +118,24 @@ fn huge_jobs_end_promptly() {
 }
 
 #[test]
+fn a_row_with_a_slip_in_it_is_no_title() {
+    assert_eq!(Folder::new().run_with_input("solve tiles -", "7 8 b\n1 2 3\n4 5 6").code, 2);
+}
+
+#[test]
+fn a_bad_scramble_does_not_spoil_the_others() {
+    let done = Folder::new()
+        .run_with_input("solve pancake:4 - --json", "ScrambleAlg a\nflop\nEnd\nScrambleAlg b\nflip3\nEnd\n");
+    assert_eq!((done.code, &objects(&done)[1]["length"]), (2, &json!(1)));
+}
+
+#[test]
+fn a_power_is_not_printed_as_another_move() {
+    let text = "rules = 'permute'\ngoal = 'abcde'\nmetric = 'multi'\nmoves = { R.shift = 'left', R2.cycles = '(0 1)' }";
+    assert!(Folder::new().with("p.toml", text).run("solve p.toml deabc").stdout.contains("  R^2\n"));
+}
+
+#[test]
 fn solutions_stop_at_the_limit() {
     let some = answer("solve golf-tee --limit 3", 0);
     assert_eq!((some["sequences"].as_array().unwrap().len(), &some["complete"]), (3, &json!(false)));

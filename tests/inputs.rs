@@ -248,3 +248,24 @@ fn nothing_is_dropped_in_silence() {
     assert_eq!(puzzle.scramble(r#"["M", "N"]"#).unwrap(), puzzle.scramble("M N").unwrap());
     assert_eq!(puzzle.with_goal(untwisted).unwrap().scramble("M").unwrap().to_string(), "2 3 1/1 2");
 }
+
+#[test]
+fn walls_primes_and_lone_numbers_are_not_misread() {
+    assert_refused(Puzzle::from_toml("rules = 'jump'\nstart = \"\"\"\n#x#\nx.x\n\"\"\""), 3, "starts a comment");
+    assert_refused(
+        Puzzle::from_toml("rules = 'slide'\ngoal = \"\"\"\n1 2 3\n4 # 5\n6 7 .\"\"\""),
+        4,
+        "starts a comment",
+    );
+    assert_refused(load("burnt-pancake:3").board("1' 2 3'"), 1, "`+1`");
+    assert_reads(&toml("rules = 'slide'\ngoal = \"A A' .\""), "A' A 0", &["A' A ."]);
+    assert_reads(&load("tactile:3"), "R R R/G G G/B B B", &["['RRR', 'GGG', 'BBB']"]);
+    assert_reads(&load("tiles:2x2"), "1 2/0 3", &["array([[1., 2.], [0., 3.]])", "1 2\n- -\n0 3"]);
+    for (goal, clean) in
+        [("10 11 0/12", "10 11 0/12"), ("1 2 3/456/7 8 0", "1 2 3/4 5 6/7 8 0"), ("❤️❤️/🟥.", "❤ ❤/🟥 0")]
+    {
+        let puzzle = toml(&format!("rules = 'slide'\ngoal = '{goal}'"));
+        assert_eq!(puzzle.goal().unwrap().to_string(), clean);
+        assert!(puzzle.census(&Default::default(), &Default::default()).unwrap().states > 2, "{goal}");
+    }
+}

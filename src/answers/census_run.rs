@@ -166,8 +166,8 @@ impl<'a> Run<'a> {
 
     fn refuse_if_hopeless(&self, survey: &Survey, layout: Option<&Layout>, symmetries: usize) -> Result<()> {
         let memory = self.budget.memory as f64;
-        // No store does with much less than two bits for each class of boards.
-        let least_bytes = survey.least / symmetries as f64 / 4.0;
+        // Where no table fits, the sparse store needs this much unless there are hundreds of layers.
+        let least_bytes = survey.least / symmetries as f64 * 0.5;
         if self.options.max_depth.is_some()
             || least_bytes <= memory
             || layout.is_some_and(|layout| layout.bytes <= memory)
@@ -177,9 +177,17 @@ impl<'a> Run<'a> {
         let at_least = if survey.most > survey.least * 1.000_001 { "at least " } else { "" };
         let (boards, need) = match layout {
             Some(layout) if at_least.is_empty() => (roughly(survey.least), format!("about {}", bytes(layout.bytes))),
-            _ => {
-                (format!("{at_least}{}", roughly(survey.least)), format!("more than {}", bytes(least_bytes.min(1e18))))
-            }
+            _ => (
+                format!("{at_least}{}", roughly(survey.least)),
+                format!(
+                    "more than {}",
+                    bytes(
+                        layout
+                            .map_or(least_bytes, |layout| least_bytes.min(layout.bytes * survey.least / survey.most))
+                            .min(1e18)
+                    )
+                ),
+            ),
         };
         Err(Error::limit(format!(
             "this puzzle has {boards} boards, which need {need} of memory; the limit is {}",

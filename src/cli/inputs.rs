@@ -36,7 +36,7 @@ impl Text {
         let path = Path::new(argument);
         let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default().to_lowercase();
         let is_file = argument == "-"
-            || (path.exists() && !path.is_dir())
+            || (path.exists() && (!path.is_dir() || path.has_root()))
             || ["txt", "csv", "tsv", "json", "scr", "tws", "toml"].contains(&&*extension);
         if is_file && !TILE_GOALS.contains(&argument) { Self::file(argument) } else { Ok(Self::typed(argument, what)) }
     }
@@ -175,16 +175,18 @@ pub(super) fn for_each_board(
     let watch = &Watch::new(&question.resources);
     let (mut exit, mut number) = (Exit::Answered, 0);
     for text in texts.iter().take_while(|_| !is_interrupted()) {
-        let read =
-            puzzles.for_board(Some(text)).and_then(|puzzle| Ok((text.read(|text| puzzle.read_boards(text))?, puzzle)));
-        let boards: Vec<Result<_>> = match &read {
-            Ok((boards, puzzle)) => boards.iter().map(|board| Ok((puzzle, board))).collect(),
-            Err(error) => vec![Err(error.clone())],
+        let boards: Vec<Result<_>> = match puzzles.for_board(Some(text)) {
+            Ok(puzzle) => puzzle
+                .read_boards(&text.text)
+                .into_iter()
+                .map(|board| Ok((Rc::clone(&puzzle), text.read(|_| board)?)))
+                .collect(),
+            Err(error) => vec![Err(error)],
         };
         let is_list = question.boards.is_some() || boards.len() > 1;
         for entry in boards.into_iter().take_while(|_| !is_interrupted()) {
             number += 1;
-            let job = entry.map(|(puzzle, board)| Job {
+            let job = entry.as_ref().map_err(Error::clone).map(|(puzzle, board)| Job {
                 puzzle,
                 board: Some(board),
                 number: is_list.then_some(number),

@@ -55,7 +55,7 @@ fn decode(bytes: &[u8]) -> String {
 /// One kind of line end, and none of the invisible marks that editors leave.
 pub(crate) fn normalise(text: &str) -> String {
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-    text.replace(['\u{feff}', '\u{200b}', '\u{1a}'], "").replace(['\u{a0}', '\u{202f}'], " ")
+    text.replace(['\u{feff}', '\u{200b}', '\u{fe0f}', '\u{1a}'], "").replace(['\u{a0}', '\u{202f}'], " ")
 }
 
 /// The bytes of `whole` that its slice `part` covers.

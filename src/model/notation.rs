@@ -31,7 +31,14 @@ impl Puzzle {
                 return self.step_names(steps).join(" ");
             }
             let stem = step.name.trim_end_matches('\'');
-            let needs_caret = steps.len() > 1 && stem.ends_with(|last: char| last.is_ascii_digit());
+            // `R2` must not read as a move that has this name.
+            let is_taken = self.generators.iter().any(|other| {
+                [Some(&other.name), other.inverse.as_ref()]
+                    .into_iter()
+                    .flatten()
+                    .any(|name| name.trim_end_matches('\'') == format!("{stem}{repeats}"))
+            });
+            let needs_caret = steps.len() > 1 && (is_taken || stem.ends_with(|last: char| last.is_ascii_digit()));
             let caret = if needs_caret { "^" } else { "" };
             return format!("{stem}{caret}{repeats}{}", &step.name[stem.len()..]);
         }

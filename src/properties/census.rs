@@ -70,8 +70,12 @@ fn check(puzzle: &Puzzle, rng: &mut Rng) -> Vec<String> {
     let ways = ways(rng);
     let check_way = |(limits, way)| {
         let max_depth = (rng.u8(..5) == 0).then(|| rng.usize(..=all_depths.len()));
-        let options =
-            CensusOptions { from: from.clone(), max_depth, paths: rng.u8(..6) == 0, ..CensusOptions::default() };
+        let options = CensusOptions {
+            from: from.clone(),
+            max_depth, // Backwards, the chains on a large empty board are too many to count.
+            paths: rng.u8(..6) == 0 && (puzzle.cells() <= 64 || puzzle.metric == crate::Metric::Single),
+            ..CensusOptions::default()
+        };
         let census = puzzle.census(&options, &limits).unwrap();
         let count = max_depth.map_or(all_depths.len(), |depth| all_depths.len().min(depth + 1));
         assert_eq!(census.depths, all_depths[..count], "{way} {options:?}");
@@ -105,7 +109,7 @@ fn check(puzzle: &Puzzle, rng: &mut Rng) -> Vec<String> {
 }
 
 /// Checks puzzles from `make`, and that each of `methods` was among the ways they went.
-fn check_family(count: u64, make: fn(&mut Rng) -> String, methods: &[&str]) {
+fn check_family(count: u64, make: impl Fn(&mut Rng) -> String, methods: &[&str]) {
     let mut used = Vec::new();
     for_puzzles(count, make, |puzzle, rng| used.extend(check(puzzle, rng)));
     for method in methods {
@@ -124,6 +128,12 @@ fn permutations() {
 #[test]
 fn oriented_sets() {
     check_family(120, puzzles::twisty, &STORES);
+}
+
+#[test]
+fn identical_pieces_that_twist_in_different_orbits() {
+    let text = "rules = 'permute'\ntwists = 3\ngoal = 'a+0 a+2'\nmoves = { p.cycles = '(0+1)', q.cycles = '(1+1)' }";
+    check_family(5, |_| text.into(), &["hashed layers, 16-fold"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::group::Chain;
 use super::loops::Loops;
 use super::orbits::{Homes, Orbits, is_odd};
-use crate::model::{Cell, Game, HOLE, Piece, arrangements};
+use crate::model::{Cell, Game, HOLE, Piece, Transform, arrangements};
 
 /// A count of boards past which nothing can be enumerated, so its exact value does not matter.
 const HOPELESS: f64 = 1e30;
@@ -16,6 +16,8 @@ pub(crate) struct Survey {
     pub orbits: Orbits,
     /// Pieces that can take each other's places, by the cells that they have in the first root.
     pub mixing: Orbits,
+    /// For each part of `mixing`, roughly the share of its arrangements that can be reached, parity aside.
+    pub fullness: Vec<f64>,
     pub parities: Vec<Parity>,
     loops: Option<Loops>,
     homes: Homes,
@@ -66,13 +68,40 @@ impl Survey {
             most: (from_one * roots.len() as f64).min(if is_one_family { conceivable } else { f64::MAX }).min(f64::MAX),
             mixing: if is_exact { Orbits::joining(root.len(), exchanged) } else { orbits.clone() },
             orbits,
+            fullness: Vec::new(),
             parities: Vec::new(),
-            loops: is_exact.then_some(loops),
+            loops: None,
             homes,
         };
+        survey.fullness = vec![1.0; survey.mixing.cells.len()];
+        if is_exact && survey.least < conceivable / 4.0 && survey.least < HOPELESS {
+            survey.measure_parts(&loops.generators, root);
+        }
+        survey.loops = is_exact.then_some(loops);
         survey.parities = survey.find_parities(root);
         survey.most = survey.most.min(conceivable * roots.len() as f64 / 2f64.powi(survey.parities.len() as i32));
         survey
+    }
+
+    /// Looks at the group on each of the first few parts alone, which is quick even where the whole is not.
+    fn measure_parts(&mut self, generators: &[Transform], root: &[Piece]) {
+        let parts = self.mixing.cells.iter().enumerate().filter(|(_, cells)| (4..=64).contains(&cells.len()));
+        for (part, cells) in parts.take(8) {
+            let within = |generator: &Transform| {
+                let number =
+                    |&cell: &Cell| cells.partition_point(|&other| other < usize::from(generator.source[cell])) as u16;
+                Transform { source: cells.iter().map(number).collect(), twist: vec![0; cells.len()] }
+            };
+            let chain =
+                Chain::new(&generators.iter().map(within).collect::<Vec<_>>(), &vec![1; cells.len()], f64::INFINITY);
+            let mut kinds: Vec<u16> = cells.iter().map(|&cell| root[cell].kind).collect();
+            kinds.sort_unstable();
+            let ways = arrangements(kinds.chunk_by(|a, b| a == b).map(<[_]>::len));
+            self.least = self.least.max(chain.order() * ways / arrangements(vec![1; cells.len()]));
+            if chain.is_complete {
+                self.fullness[part] = (2.0 * chain.order() / ways).min(1.0);
+            }
+        }
     }
 
     /// Eliminates over GF(2) the signs that the loops have on each part with distinct pieces.
@@ -84,9 +113,7 @@ impl Survey {
         // Each row: its leading loop, its sign under each loop, and which homes it is the sum over.
         let mut basis: Vec<(usize, Vec<bool>, Vec<bool>)> = Vec::new();
         for (part, cells) in self.mixing.cells.iter().enumerate().filter(|(_, cells)| is_distinct(cells)).take(64) {
-            let sign = |generator: &crate::model::Transform| {
-                is_odd(cells, root.len(), |cell| usize::from(generator.source[cell]))
-            };
+            let sign = |generator: &Transform| is_odd(cells, root.len(), |cell| usize::from(generator.source[cell]));
             let mut signs: Vec<bool> = loops.generators.iter().map(sign).collect();
             let mut members: Vec<bool> = self.mixing.of_cell.iter().map(|&other| other == part).collect();
             for (leading, other_signs, other_members) in &basis {

@@ -5,6 +5,8 @@ use rustc_hash::FxHashMap;
 use super::symmetry_search;
 use crate::model::{Cell, Game, Piece, Shape};
 
+const MOST_GENERATORS_TRIED: usize = 256;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Symmetry {
     /// What becomes of each cell. `None` where no move touches it, so that its piece stays.
@@ -75,7 +77,14 @@ impl Symmetry {
         if found.first().is_none_or(|first| !first.moves.is_sorted()) {
             return (vec![Self::identity(game)], false);
         }
-        (if is_complete { found } else { Self::subgroup_within(&found) }, is_complete)
+        // Weights are only right for a group, so a list that is short enough is checked in any case.
+        let group = if is_complete && found.len() > MOST_GENERATORS_TRIED {
+            found.clone()
+        } else {
+            Self::subgroup_within(&found)
+        };
+        let is_whole = is_complete && group.len() == found.len();
+        (group, is_whole)
     }
 
     /// A group among some symmetries of the moves, of which the identity is the first.
@@ -102,7 +111,7 @@ fn subgroup_within(permutations: &[&[u16]]) -> Vec<usize> {
         Some(members)
     };
     let (mut generators, mut members) = (Vec::new(), indexmap::IndexSet::from([0]));
-    for candidate in 1..permutations.len().min(256) {
+    for candidate in 1..permutations.len().min(MOST_GENERATORS_TRIED) {
         if !members.contains(&candidate) {
             generators.push(candidate);
             match generated(&generators) {

@@ -5,6 +5,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::Orbits;
 use super::symmetry::{CellImage, Symmetry};
 use crate::model::{Cell, Game, HOLE, Piece, Transform};
 
@@ -32,7 +33,10 @@ pub(super) fn find(game: &Game, root: &[Piece], most: usize, effort: usize) -> (
     }
     let mut copies = vec![0; game.twists_by_kind.len()];
     root.iter().for_each(|piece| copies[usize::from(piece.kind)] += 1);
+    let mut kinds_by_orbit = Orbits::of(game).contents(root);
+    kinds_by_orbit.dedup();
     let mut search = Search {
+        orbits_share_kinds: kinds_by_orbit.len() > copies.iter().filter(|&&count| count > 0).count(),
         game,
         root,
         order: cell_order(&moves, &touching),
@@ -81,6 +85,7 @@ struct Search<'a> {
     touching: Vec<Vec<u16>>,
     order: Vec<(Cell, Option<(usize, Cell)>)>,
     copies: Vec<usize>,
+    orbits_share_kinds: bool,
 
     cells: Vec<Option<CellImage>>,
     is_taken: Vec<bool>,
@@ -133,9 +138,11 @@ impl Search<'_> {
                 choices.extend(Some(image).filter(|image| !choices.contains(image)));
             }
         } else {
-            // A twist of a whole orbit is made up for by relabelling, so its first cell needs none.
+            // A twist of a whole orbit is made up for by relabelling, unless orbits share a kind.
             for is_mirrored in [false, true].into_iter().take(if twists > 2 { 2 } else { 1 }) {
-                choices.extend((0..self.root.len()).map(|cell| CellImage { cell, is_mirrored, twist: 0 }));
+                for twist in 0..if self.orbits_share_kinds { twists } else { 1 } {
+                    choices.extend((0..self.root.len()).map(|cell| CellImage { cell, is_mirrored, twist }));
+                }
             }
         }
         choices.retain(|image| {

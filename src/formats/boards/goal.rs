@@ -22,7 +22,7 @@ pub(in crate::formats) fn read_goal(puzzle: &Puzzle, text: &str) -> Result<(Goal
     let vocabulary = if puzzle.legend.kinds.len() > 1 { reader.vocabulary() } else { any_labels(puzzle.rules) };
     let read = |marks: &[&str]| goal_from_marks(puzzle, marks, text);
     let spell = |(goal, legend): &(Goal, Arc<Legend>)| legend.join(spell_goal(goal, legend).into_iter());
-    super::only_reading(text, &vocabulary, &puzzle.legend.row_lengths, read, spell)
+    super::only_reading(text, vocabulary, &puzzle.legend.row_lengths, read, spell)
 }
 
 /// The vocabulary of a puzzle whose labels are not known yet.

@@ -1,6 +1,7 @@
 //! Every plausible way to cut a board's text into rows of marks. Nothing here knows a puzzle.
 
 use super::super::text::span_of;
+use crate::{Error, Result};
 
 const ROW_SEPARATORS: [char; 3] = ['/', ';', '|'];
 const FIELD_SEPARATORS: &str = ",;|\t│║┃";
@@ -19,6 +20,43 @@ pub(super) struct Vocabulary<'a> {
 }
 
 impl Vocabulary<'_> {
+    /// Keeps an apostrophe with its piece, unless `text` uses them as quotes.
+    pub fn for_text(mut self, text: &str) -> Self {
+        let opens_quote = |(at, _): (usize, &str)| {
+            text[..at].chars().next_back().is_none_or(|before| self.is_separator(before) && before != '\'')
+        };
+        if !text.match_indices(['\'', '‘']).any(opens_quote) {
+            self.keeps += "'’";
+        }
+        self
+    }
+
+    /// Refuses a `#` that is plainly drawn as a wall: what follows it is more of the board.
+    pub fn check_walls(&self, text: &str) -> Result<()> {
+        let plain: Vec<&str> = text.lines().filter(|line| !line.contains('#') && !line.trim().is_empty()).collect();
+        let is_drawn = |letter: char| {
+            letter.is_ascii_digit() || "# .".contains(letter) || plain.iter().any(|line| line.contains(letter))
+        };
+        for (line, start) in
+            text.lines().filter(|_| !self.keeps.contains('#')).filter_map(|line| Some((line, line.find('#')?)))
+        {
+            let rest = &line[start..];
+            let is_row = plain.iter().any(|other| other.trim_end().len() == line.trim_end().len());
+            if is_row && rest.chars().all(is_drawn) && rest.contains(|letter| !"# ".contains(letter)) {
+                return Err(Error::input("`#` starts a comment, which would hide part of the board")
+                    .with_help("leave a space where there is no cell, and write `.` for a hole")
+                    .at(span_of(rest, text)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `line` is a row like `next` with a slip in it, and so no title.
+    fn is_faulty_row(&self, line: &str, next: &str) -> bool {
+        let words = self.words(line);
+        words.len() == self.words(next).len() && 2 * words.iter().filter(|word| self.knows(word)).count() > words.len()
+    }
+
     pub fn knows(&self, mark: &str) -> bool {
         (self.is_mark)(mark)
     }
@@ -113,6 +151,17 @@ enum Cut {
 pub(super) fn readings<'t>(text: &'t str, vocabulary: &Vocabulary) -> Vec<Reading<'t>> {
     let mut lines = vocabulary.lines(text);
     lines.retain(|line| !line.trim().is_empty());
+    let mut found = readings_of_lines(text, &lines, vocabulary);
+    // `- - -` is a row of holes or a ruled line.
+    let count = lines.len();
+    lines.retain(|line| !vocabulary.words(line).iter().all(|word| ["-", "=", "*", "+"].contains(word)));
+    if lines.len() < count {
+        found.extend(readings_of_lines(text, &lines, vocabulary));
+    }
+    found
+}
+
+fn readings_of_lines<'t>(text: &'t str, lines: &[&'t str], vocabulary: &Vocabulary) -> Vec<Reading<'t>> {
     let mut cuts = vec![Cut::Words, Cut::Characters, Cut::ByRow];
     if vocabulary.allows_empty_fields {
         cuts.extend([Cut::Fields(0), Cut::Fields(1), Cut::Fields(usize::MAX), Cut::Columns]);
@@ -130,12 +179,20 @@ pub(super) fn readings<'t>(text: &'t str, vocabulary: &Vocabulary) -> Vec<Readin
     for first in 0..lines.len().min(MOST_HEADER_LINES + 1) {
         add(&lines[first..], size);
         let line = lines[first];
-        // As in `board = [[1, 2], [3, 0]]`.
-        if let Some((_, rest)) = line.rsplit_once([':', '=']).filter(|(title, _)| vocabulary.is_title(title)) {
+        // As in `board = [[1, 2], [3, 0]]` and `array([[1, 2], [3, 0]])`.
+        let parts = [line.split_once(OPENERS), line.rsplit_once([':', '='])];
+        for rest in parts
+            .into_iter()
+            .flatten()
+            .filter(|(title, _)| vocabulary.is_title(title))
+            .map(|(title, _)| &line[title.len()..])
+        {
+            let rest = rest.trim_start_matches([':', '=']);
             add(&[&[rest], &lines[first + 1..]].concat(), size);
         }
         match Size::read(line, vocabulary) {
             Some(stated) if size.is_none() => size = Some(stated),
+            _ if lines.get(first + 1).is_some_and(|next| vocabulary.is_faulty_row(line, next)) => break,
             _ if vocabulary.is_title(line) || vocabulary.words(line).is_empty() => {}
             _ => break,
         }

@@ -36,7 +36,7 @@ impl Puzzle {
     }
 
     pub(crate) fn read_one_board(&self, text: &str) -> Result<Board> {
-        let mut boards = self.read_boards(text)?;
+        let mut boards = self.read_boards(text).into_iter().collect::<Result<Vec<_>>>()?;
         match boards.len() {
             1 => Ok(boards.remove(0)),
             count => {
@@ -47,23 +47,21 @@ impl Puzzle {
     }
 
     /// One board, or as many as a scramble file holds. Errors are marked but not located.
-    pub(crate) fn read_boards(&self, text: &str) -> Result<Vec<Board>> {
-        match twisty::read_positions(self, text) {
-            Some(boards) => boards,
-            None => Ok(vec![self.read_board(text)?]),
-        }
+    pub(crate) fn read_boards(&self, text: &str) -> Vec<Result<Board>> {
+        twisty::read_positions(self, text).unwrap_or_else(|| vec![self.read_board(text)])
     }
 
     /// Whether `text` is a scramble file or one pattern, whose boards take several lines each.
     #[cfg(feature = "cli")]
     pub(crate) fn holds_positions(&self, text: &str) -> bool {
-        twisty::read_positions(self, text).is_some_and(|boards| boards.is_ok() || text.contains("Scramble"))
+        twisty::read_positions(self, text)
+            .is_some_and(|boards| boards.iter().all(Result::is_ok) || text.contains("Scramble"))
     }
 
     pub(super) fn read_board(&self, text: &str) -> Result<Board> {
         let reader = PieceReader::new(self);
         let read = |marks: &[&str]| reader.board(marks, text);
-        only_reading(text, &reader.vocabulary(), &self.legend.row_lengths, read, Board::to_string)
+        only_reading(text, reader.vocabulary(), &self.legend.row_lengths, read, Board::to_string)
     }
 
     /// `board` as a board of this puzzle, wherever it came from.
@@ -91,12 +89,13 @@ pub(crate) fn board_lines<'t>(puzzle: Option<&Puzzle>, text: &'t str) -> Vec<(&'
 /// What `read` makes of the one reading of `text` that has the right shape and that it accepts.
 fn only_reading<T>(
     text: &str,
-    vocabulary: &Vocabulary,
+    vocabulary: Vocabulary,
     row_lengths: &[usize],
     read: impl Fn(&[&str]) -> Result<T>,
     spell: impl Fn(&T) -> String,
 ) -> Result<T> {
     let cells: usize = row_lengths.iter().sum();
+    let vocabulary = &vocabulary.for_text(text);
     let mut found: Option<T> = None;
     // The fault worth reporting is that of the reading which came closest.
     let mut closest: Option<((bool, usize, usize), Error)> = None;
@@ -116,7 +115,9 @@ fn only_reading<T>(
             _ => {}
         }
     }
-    found.ok_or_else(|| closest.map_or_else(|| empty_board(cells), |(_, error)| error))
+    found.ok_or_else(|| {
+        vocabulary.check_walls(text).err().or(closest.map(|(_, error)| error)).unwrap_or_else(|| empty_board(cells))
+    })
 }
 
 fn empty_board(cells: usize) -> Error {

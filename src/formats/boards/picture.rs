@@ -33,6 +33,7 @@ impl<'t> Row<'t> {
 
 /// Reads the `board` key: `o` for a cell, a space for none.
 pub(in crate::formats) fn read_picture(text: &str, lattice: Option<Lattice>) -> Result<Shape> {
+    any_labels(Rules::Permute).check_walls(text)?;
     let lines = any_labels(Rules::Permute).lines(text);
     let cut = |line| Row::new(line, characters(line).filter(|mark| !mark.trim().is_empty()));
     let rows: Vec<Row> = lines.iter().flat_map(|line| split_rows(line, '/')).map(cut).collect();
@@ -52,7 +53,8 @@ pub(in crate::formats) fn read_shape(
     lattice: Option<Lattice>,
     peg_marks: [char; 2],
 ) -> Result<Shape> {
-    let vocabulary = Vocabulary { keeps: peg_marks.iter().collect(), ..any_labels(rules) };
+    let vocabulary = Vocabulary { keeps: peg_marks.iter().collect(), ..any_labels(rules) }.for_text(text);
+    vocabulary.check_walls(text)?;
     let mut lines = vocabulary.lines(text);
     let blank_lines = lines.iter().take_while(|line| line.trim().is_empty()).count();
     lines.drain(..blank_lines);
@@ -106,7 +108,13 @@ pub(in crate::formats) fn read_shape(
 }
 
 fn cut_rows<'t>(parts: &[&'t str], rules: Rules, vocabulary: &Vocabulary) -> Vec<Row<'t>> {
-    let is_run = |part: &str| matches!(vocabulary.words(part)[..], [word] if !word.contains('+'));
+    // Beside labels such as `10 11`, a lone `12` is one more.
+    let has_long_labels = parts
+        .iter()
+        .map(|part| vocabulary.words(part))
+        .any(|words| words.len() > 1 && words.iter().any(|word| word.len() > 1 && word.parse::<u32>().is_ok()));
+    let is_label = |word: &str| word.contains(['+', '\'']) || (has_long_labels && word.len() <= 2);
+    let is_run = |part: &str| matches!(vocabulary.words(part)[..], [word] if !is_label(word));
     // Where the widest row has no separator, the spaces in other rows are gaps in a picture.
     let widest = parts.iter().map(|part| part.trim().len()).max().unwrap_or(0);
     let is_packed = rules == Rules::Jump || parts.iter().any(|part| part.trim().len() == widest && is_run(part));
@@ -130,11 +138,13 @@ fn check_rows(rows: &[Row]) -> Result<()> {
 fn is_table(rows: &[Row], is_on_lines: bool, rules: Rules) -> bool {
     let columns = |row: &Row| row.marks.iter().map(|mark| mark.0).collect::<Vec<_>>();
     let gaps = |row: &Row| columns(row).windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>();
-    let first = gaps(&rows[0]);
-    let is_even =
-        first.iter().all(|gap| *gap == first[0]) && rows.iter().all(|row| !row.marks.is_empty() && gaps(row) == first);
+    let is_regular = |row: &Row| gaps(row).windows(2).all(|pair| pair[0] == pair[1]);
+    let is_alike =
+        |row: &Row| gaps(row) == gaps(&rows[0]) || (row.marks.len() > 2 && row.marks.len() == rows[0].marks.len());
+    let is_even = rows.iter().all(|row| !row.marks.is_empty() && is_regular(row) && is_alike(row));
     // `1 2/ 3 4` leaves a space at the start of every row but the first.
     let is_flush = |row: &Row| row.marks[0].0 == rows[0].marks[0].0;
+    // Rows may be spaced in different ways, as in `1 2 3/456`, though each is even in itself.
     is_even && rules != Rules::Jump && (!is_on_lines || rows.iter().all(is_flush))
 }
 
@@ -151,7 +161,9 @@ fn drawn_shape(rows: &[Row], lattice: Option<Lattice>, text: &str) -> Result<Sha
         return match off_lattice {
             None => Ok(Shape::new(Lattice::Hex, places)),
             Some((_, mark)) => Err(Error::input("this cell is not on the hex lattice")
-                .with_help("put cells two columns apart, and shift each row by one column")
+                .with_help(
+                    "put cells two columns apart, and shift each row by one column; or draw the shape under `board`",
+                )
                 .at(span_of(mark, text))),
         };
     }

@@ -25,7 +25,7 @@ pub(super) fn is_gap(mark: &str) -> bool {
 /// A whole number as people and spreadsheets write it: `7`, `07`, `7.0`.
 pub(super) fn number(mark: &str) -> Option<usize> {
     let (whole, fraction) = mark.split_once('.').unwrap_or((mark, "0"));
-    let is_whole = !fraction.is_empty() && fraction.bytes().all(|digit| digit == b'0');
+    let is_whole = fraction.bytes().all(|digit| digit == b'0');
     whole.parse().ok().filter(|_| is_whole && !whole.starts_with('+'))
 }
 
@@ -182,7 +182,11 @@ impl<'a> PieceReader<'a> {
 
     fn unknown(&self, set: usize, label: &str) -> Error {
         let kinds = self.puzzle.legend.kinds.iter().skip(1).filter(|kind| kind.set == set);
-        let hole = if self.puzzle.rules.slides() { ", and `0` or `.` for a hole" } else { "" };
+        let hole = match self.puzzle.legend.sets[set].twists {
+            _ if self.puzzle.rules.slides() => ", and `0` or `.` for a hole",
+            1 => "",
+            _ => "; a twisted or flipped piece is its label followed by `+1`",
+        };
         Error::input(format!("the goal has no piece {}", quoted(label)))
             .with_help(format!("its pieces are {}{hole}", listed(kinds.map(|kind| &kind.label))))
     }

@@ -11,6 +11,7 @@ use crate::{Error, Result};
 pub(crate) fn tile_size(text: &str) -> Result<(usize, usize)> {
     let is_mark = |mark: &str| number(mark).is_some() || is_gap(mark) || mark == "?";
     let vocabulary = Vocabulary { keeps: String::new(), is_mark: Box::new(is_mark), allows_empty_fields: true };
+    let vocabulary = vocabulary.for_text(text);
     let mut readings = readings(text, &vocabulary);
     readings.retain(|reading| reading.rows.len() > 1 || reading.rows[0].len() > 1);
     let mut sound =

@@ -86,6 +86,11 @@ fn build(table: &Table) -> Result<Puzzle> {
     let mut puzzle = Puzzle::blank(rules, shape, sets);
     puzzle.name = table.get("name").map(|field| field.text().map(str::to_owned)).transpose()?;
     puzzle.peg_marks = peg_marks;
+    if let Some(cell) =
+        puzzle.shape.edges.as_ref().and_then(|_| puzzle.shape.neighbours().iter().position(Vec::is_empty))
+    {
+        puzzle.notes.push(format!("cell {cell} has no edge, so its piece cannot move; cells are numbered from 0"));
+    }
     if let Some(field) = goal {
         (puzzle.goal, puzzle.legend) =
             field.read_board(|text| read_goal(&puzzle, text).map_err(|error| error.about("the goal")))?;

@@ -138,7 +138,7 @@ fn moved(cells: &[Cell], motion: Motion, (rows, columns): (&Span, &Span), shape:
                 corner.0 + 1,
                 corner.1 + 1
             ))
-            .with_help("a quarter turn needs a square block: choose one like row = [0, 2], column = [0, 2]")
+            .with_help("a quarter turn needs a square block: choose one like row = [0, 1], column = [0, 1]")
         })
     };
     cells.iter().map(send).collect()

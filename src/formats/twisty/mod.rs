@@ -186,12 +186,12 @@ fn board_of(puzzle: &Puzzle, state: &State) -> Result<Board> {
 }
 
 /// The boards of a scramble file or a pattern file, if `text` is one.
-pub(super) fn read_positions(puzzle: &Puzzle, text: &str) -> Option<Result<Vec<Board>>> {
+pub(super) fn read_positions(puzzle: &Puzzle, text: &str) -> Option<Vec<Result<Board>>> {
     if puzzle.rules != Rules::Permute {
         return None;
     }
     match kpuzzle::read_pattern(&puzzle.legend.sets, text) {
-        Some(state) => Some(state.and_then(|state| Ok(vec![board_of(puzzle, &state)?]))),
+        Some(state) => Some(vec![state.and_then(|state| board_of(puzzle, &state))]),
         None => tws::read_scrambles(puzzle, text),
     }
 }
@@ -205,8 +205,12 @@ pub(super) fn read_goal(puzzle: &Puzzle, text: &str) -> Option<Result<(Goal, Arc
     if let Some(state) = kpuzzle::read_pattern(sets, text).or_else(|| tws::read_state(sets, text).map(Ok)) {
         return Some(state.and_then(|state| goal_of(puzzle, &state)));
     }
-    Some(tws::read_scrambles(puzzle, text)?.and_then(|boards| match &boards[..] {
-        [board] => Ok((Goal::exactly(&board.cells), Arc::clone(&board.legend))),
-        _ => Err(Error::input(format!("the file holds {} scrambles", boards.len())).with_help("a goal is one board")),
+    Some(tws::read_scrambles(puzzle, text)?.into_iter().collect::<Result<Vec<_>>>().and_then(|boards| {
+        match &boards[..] {
+            [board] => Ok((Goal::exactly(&board.cells), Arc::clone(&board.legend))),
+            _ => {
+                Err(Error::input(format!("the file holds {} scrambles", boards.len())).with_help("a goal is one board"))
+            }
+        }
     }))
 }

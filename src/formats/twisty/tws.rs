@@ -140,6 +140,25 @@ impl<'t> Lines<'t> {
         Ok(state)
     }
 
+    fn scramble(&mut self, heading: &[&str], puzzle: &Puzzle) -> Result<Board> {
+        let span = self.span(heading);
+        match heading[0] {
+            "Scramble" | "ScrambleState" => {
+                let state = self.state(heading, &puzzle.legend.sets, usize::from(heading[0] == "Scramble"))?;
+                board_of(puzzle, &state).map_err(|error| error.map_span(|_| span))
+            }
+            "ScrambleAlg" if heading.len() > 2 => {
+                Err(self.fault(&heading[2..], "only a name follows `ScrambleAlg`", "put the moves on the next line"))
+            }
+            "ScrambleAlg" => {
+                let end = self.rest.find(|line| line[0] == "End").ok_or_else(|| self.unclosed(heading))?;
+                let board = puzzle.read_scramble(&self.text[span.end..self.span(&end).start]);
+                board.map_err(|error| error.map_span(|inner| span.end + inner.start..span.end + inner.end))
+            }
+            keyword => Err(self.unknown(keyword, &SCRAMBLE_KEYWORDS)),
+        }
+    }
+
     fn transform(&mut self, heading: &[&str], definition: &Definition) -> Result<Transform> {
         // `Move` counts from 1 and gives twists by source; `MoveTransformation` from 0, by destination.
         let base = usize::from(heading[0] == "Move");
@@ -236,29 +255,21 @@ pub(super) fn read_state(sets: &[Set], text: &str) -> Option<State> {
     lines.state(&heading, sets, usize::from(heading[0] == "Scramble")).ok().filter(|_| lines.rest.peek().is_none())
 }
 
-pub(super) fn read_scrambles(puzzle: &Puzzle, text: &str) -> Option<Result<Vec<Board>>> {
+/// A board for each block of a scramble file, if `text` is one. A bad block does not spoil the others.
+pub(super) fn read_scrambles(puzzle: &Puzzle, text: &str) -> Option<Vec<Result<Board>>> {
     let mut lines = Lines::new(text);
-    lines.rest.peek().filter(|line| SCRAMBLE_KEYWORDS.contains(&line[0]))?;
+    let is_heading = |line: &Vec<&str>| SCRAMBLE_KEYWORDS.contains(&line[0]);
     // A board with a title such as "Scramble 3" has no End.
-    lines.rest.clone().find(|line| line[0] == "End" || line[0] == "ScrambleAlg")?;
-    let mut next = || {
-        let heading = lines.rest.next()?;
-        let span = lines.span(&heading);
-        Some(match heading[0] {
-            "ScrambleAlg" if heading.len() > 2 => {
-                Err(lines.fault(&heading[2..], "only a name follows `ScrambleAlg`", "put the moves on the next line"))
-            }
-            "Scramble" | "ScrambleState" => {
-                (lines.state(&heading, &puzzle.legend.sets, usize::from(heading[0] == "Scramble")))
-                    .and_then(|state| board_of(puzzle, &state).map_err(|error| error.map_span(|_| span)))
-            }
-            "ScrambleAlg" => match lines.rest.find(|line| line[0] == "End") {
-                Some(end) => (puzzle.read_scramble(&text[span.end..lines.span(&end).start]))
-                    .map_err(|error| error.map_span(|inner| span.end + inner.start..span.end + inner.end)),
-                None => Err(lines.unclosed(&heading)),
-            },
-            keyword => Err(lines.unknown(keyword, &SCRAMBLE_KEYWORDS)),
-        })
-    };
-    Some(std::iter::from_fn(&mut next).collect())
+    lines
+        .rest
+        .clone()
+        .skip_while(|line| !is_heading(line))
+        .find(|line| line[0] == "End" || line[0] == "ScrambleAlg")?;
+    let mut boards = Vec::new();
+    while let Some(heading) = lines.rest.next() {
+        let board = lines.scramble(&heading, puzzle);
+        while board.is_err() && lines.rest.next_if(|line| !is_heading(line)).is_some() {}
+        boards.push(board);
+    }
+    Some(boards)
 }

@@ -29,9 +29,11 @@ pub(crate) struct Layout {
     pub bytes: f64,
 }
 
-/// A factor, and the symmetries that keep it as a bit mask.
 struct Candidate {
     factor: Factor,
+    /// About how many of its tuples can be reached in one block.
+    filled: f64,
+    /// Those that keep it, as a bit mask.
     symmetries: u128,
 }
 
@@ -39,7 +41,7 @@ impl Layout {
     /// The most symmetries that a layout can use.
     pub const MOST_SYMMETRIES: usize = 128;
 
-    /// The fastest layout that fits in memory, or else the smallest.
+    /// The fastest layout that fits in memory, or else the smallest. `None` if none beats the sparse store.
     pub fn choose(
         game: &Game,
         roots: &[Vec<Piece>],
@@ -64,7 +66,16 @@ impl Layout {
         let pairs = pairs(&classes, survey);
         let paired = set_of(pairs.iter().flat_map(|(_, pair)| *pair));
         let usable = pairs.iter().fold(keeping(0), |usable, (_, pair)| usable & keeping(set_of(*pair)));
-        let candidate = |factor: Factor| Candidate { symmetries: usable & keeping(factor.classes), factor };
+        let fullness =
+            |factor: &Factor| match classes.members(factor.classes).next().filter(|_| factor.varies == Varies::Order) {
+                Some(class) => survey.fullness[survey.mixing.of_cell[classes.list[class].home]],
+                None => 1.0,
+            };
+        let candidate = |factor: Factor| Candidate {
+            filled: (factor.size * fullness(&factor)).max(1.0),
+            symmetries: usable & keeping(factor.classes),
+            factor,
+        };
         let candidates: Vec<_> = factors(&classes, survey, paired).into_iter().map(candidate).collect();
 
         let model = Model {
@@ -77,18 +88,18 @@ impl Layout {
         for columns in &candidates {
             for rows in candidates.iter().filter(|rows| rows.factor.is_independent_of(&columns.factor)) {
                 let usable = columns.symmetries & rows.symmetries;
-                options.extend(
-                    model
-                        .cost(&columns.factor, &rows.factor, usable.count_ones())
-                        .map(|cost| (cost, columns, rows, usable)),
-                );
+                options
+                    .extend(model.cost(columns, rows, usable.count_ones()).map(|cost| (cost, columns, rows, usable)));
             }
         }
         let free = budget.free_memory() as f64;
         let badness = |cost: &Cost| if cost.bytes > free { 1e30 * cost.bytes } else { cost.nanoseconds * cost.waste };
         let (cost, columns, rows, usable) = match budget.tuning().store {
             Some(StoreChoice::Dense(number)) => options.get(number % options.len().max(1))?,
-            _ => options.iter().min_by(|a, b| badness(&a.0).total_cmp(&badness(&b.0)))?,
+            _ => options
+                .iter()
+                .filter(|option| option.0.nanoseconds < model.sparse_cost())
+                .min_by(|a, b| badness(&a.0).total_cmp(&badness(&b.0)))?,
         };
         let most_blocks = if budget.tuning().store.is_some() {
             usize::MAX
@@ -192,10 +203,11 @@ impl Model {
     const LAYERS: f64 = 12.0;
 
     fn sparse_cost(&self) -> f64 {
-        self.boards * self.moves * 10.0
+        self.boards * self.moves * 25.0
     }
 
-    fn cost(&self, columns: &Factor, rows: &Factor, symmetries: u32) -> Option<Cost> {
+    fn cost(&self, columns: &Candidate, rows: &Candidate, symmetries: u32) -> Option<Cost> {
+        let (filled, columns, rows) = (columns.filled * rows.filled, &columns.factor, &rows.factor);
         let is_narrow = columns.is_narrow();
         let row_bytes = if is_narrow { (columns.size / 8.0).ceil() } else { (columns.size / 64.0).ceil() * 8.0 };
         let block_bytes = (rows.size * row_bytes / 8.0).ceil() * 8.0;
@@ -207,7 +219,7 @@ impl Model {
             return None;
         }
         let boards = self.boards / f64::from(symmetries);
-        let blocks = (boards / (rows.size * columns.size)).max(1.0);
+        let blocks = (boards / filled).max(1.0);
         let edges = blocks * self.moves;
         let actions = |factor: &Factor| match factor.varies {
             Varies::Order => edges.min(arrangements(vec![1; factor.slots]) * f64::from(symmetries)),
