@@ -38,6 +38,13 @@ fn tactile_takes_the_tuned_path() {
 }
 
 #[test]
+fn a_subgroup_that_fills_little_of_its_orbits_takes_it_too() {
+    let done =
+        Folder::new().with("cube.toml", include_str!("../puzzles/cube.toml")).run("census cube.toml --moves U,R");
+    assert!(done.stdout.contains("73,483,200 boards, at most 20 moves") && done.stdout.contains("ranked bitmaps"));
+}
+
+#[test]
 fn the_output_does_not_depend_on_resources() {
     for job in
         ["census tactile", "census tiles:3x3 --paths", "solve tactile GRB/GRB/GRB/GRB/GRB --all", "solve golf-tee"]

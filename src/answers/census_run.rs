@@ -167,7 +167,7 @@ impl<'a> Run<'a> {
     fn refuse_if_hopeless(&self, survey: &Survey, layout: Option<&Layout>, symmetries: usize) -> Result<()> {
         let memory = self.budget.memory as f64;
         // Where no table fits, the sparse store needs this much unless there are hundreds of layers.
-        let least_bytes = survey.least / symmetries as f64 * 0.5;
+        let least_bytes = survey.least / symmetries as f64 * 0.75;
         if self.options.max_depth.is_some()
             || least_bytes <= memory
             || layout.is_some_and(|layout| layout.bytes <= memory)

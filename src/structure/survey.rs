@@ -16,8 +16,9 @@ pub(crate) struct Survey {
     pub orbits: Orbits,
     /// Pieces that can take each other's places, by the cells that they have in the first root.
     pub mixing: Orbits,
-    /// For each part of `mixing`, roughly the share of its arrangements that can be reached, parity aside.
-    pub fullness: Vec<f64>,
+    /// For each part of `mixing`, roughly the share of its arrangements that can be reached, parity
+    /// aside, and then the share of its twists that can be with the pieces in place.
+    pub fullness: Vec<[f64; 2]>,
     pub parities: Vec<Parity>,
     loops: Option<Loops>,
     homes: Homes,
@@ -73,9 +74,9 @@ impl Survey {
             loops: None,
             homes,
         };
-        survey.fullness = vec![1.0; survey.mixing.cells.len()];
+        survey.fullness = vec![[1.0; 2]; survey.mixing.cells.len()];
         if is_exact && survey.least < conceivable / 4.0 && survey.least < HOPELESS {
-            survey.measure_parts(&loops.generators, root);
+            survey.measure_parts(&loops.generators, root, &game.twists_by_cell);
         }
         survey.loops = is_exact.then_some(loops);
         survey.parities = survey.find_parities(root);
@@ -84,22 +85,39 @@ impl Survey {
     }
 
     /// Looks at the group on each of the first few parts alone, which is quick even where the whole is not.
-    fn measure_parts(&mut self, generators: &[Transform], root: &[Piece]) {
-        let parts = self.mixing.cells.iter().enumerate().filter(|(_, cells)| (4..=64).contains(&cells.len()));
-        for (part, cells) in parts.take(8) {
-            let within = |generator: &Transform| {
-                let number =
-                    |&cell: &Cell| cells.partition_point(|&other| other < usize::from(generator.source[cell])) as u16;
-                Transform { source: cells.iter().map(number).collect(), twist: vec![0; cells.len()] }
+    fn measure_parts(&mut self, generators: &[Transform], root: &[Piece], twists: &[u8]) {
+        let mut allowance = 256usize;
+        for (part, cells) in self.mixing.cells.iter().enumerate().filter(|(_, cells)| cells.len() <= 64) {
+            let Some(rest) = allowance.checked_sub(cells.len()) else { break };
+            allowance = rest;
+            let group = |twists: u8| {
+                let within = |generator: &Transform| {
+                    let number = |&cell: &Cell| {
+                        cells.partition_point(|&other| other < usize::from(generator.source[cell])) as u16
+                    };
+                    Transform {
+                        source: cells.iter().map(number).collect(),
+                        twist: cells.iter().map(|&cell| generator.twist[cell] % twists).collect(),
+                    }
+                };
+                Chain::new(
+                    &generators.iter().map(within).collect::<Vec<_>>(),
+                    &vec![twists; cells.len()],
+                    f64::INFINITY,
+                )
             };
-            let chain =
-                Chain::new(&generators.iter().map(within).collect::<Vec<_>>(), &vec![1; cells.len()], f64::INFINITY);
+            let (chain, twists) = (group(1), twists[cells[0]]);
             let mut kinds: Vec<u16> = cells.iter().map(|&cell| root[cell].kind).collect();
             kinds.sort_unstable();
             let ways = arrangements(kinds.chunk_by(|a, b| a == b).map(<[_]>::len));
             self.least = self.least.max(chain.order() * ways / arrangements(vec![1; cells.len()]));
             if chain.is_complete {
-                self.fullness[part] = (2.0 * chain.order() / ways).min(1.0);
+                self.fullness[part][0] = (2.0 * chain.order() / ways).min(1.0);
+            }
+            if let Some(twisted) =
+                (twists > 1 && chain.is_complete).then(|| group(twists)).filter(|twisted| twisted.is_complete)
+            {
+                self.fullness[part][1] = twisted.order() / chain.order() / f64::from(twists).powi(cells.len() as i32);
             }
         }
     }

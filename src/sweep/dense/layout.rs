@@ -1,5 +1,7 @@
 //! Chooses the rows and columns of the blocks, by a rough model of what each choice costs.
 
+use std::collections::BTreeSet;
+
 use super::classes::{ClassSet, Classes, set_of};
 use super::factor::{Factor, MOST_TUPLES, Varies};
 use super::{narrow, short, subsets};
@@ -53,6 +55,7 @@ impl Layout {
         let is_possible = survey.most < 1e18 && roots.iter().all(|root| survey.orbits.contents(root) == contents);
         let classes = Classes::new(game, &roots[0], survey)
             .filter(|_| is_possible && budget.tuning().store != Some(StoreChoice::Sparse))?;
+        let all_symmetries = symmetries.len() as f64;
         // A relabelling twists each piece in its own way, which would tie the factors together.
         let symmetries = if game.has_twists() { &symmetries[..1] } else { symmetries };
         let images: Vec<_> = symmetries.iter().map(|symmetry| classes.images(symmetry, game)).collect();
@@ -66,11 +69,14 @@ impl Layout {
         let pairs = pairs(&classes, survey);
         let paired = set_of(pairs.iter().flat_map(|(_, pair)| *pair));
         let usable = pairs.iter().fold(keeping(0), |usable, (_, pair)| usable & keeping(set_of(*pair)));
-        let fullness =
-            |factor: &Factor| match classes.members(factor.classes).next().filter(|_| factor.varies == Varies::Order) {
-                Some(class) => survey.fullness[survey.mixing.of_cell[classes.list[class].home]],
-                None => 1.0,
-            };
+        let fullness = |factor: &Factor| {
+            let parts: BTreeSet<usize> =
+                classes.members(factor.classes).map(|class| survey.mixing.of_cell[classes.list[class].home]).collect();
+            parts
+                .into_iter()
+                .map(|part| survey.fullness[part][usize::from(factor.varies == Varies::Twist)])
+                .product::<f64>()
+        };
         let candidate = |factor: Factor| Candidate {
             filled: (factor.size * fullness(&factor)).max(1.0),
             symmetries: usable & keeping(factor.classes),
@@ -79,6 +85,7 @@ impl Layout {
         let candidates: Vec<_> = factors(&classes, survey, paired).into_iter().map(candidate).collect();
 
         let model = Model {
+            all_symmetries,
             boards: survey.most,
             moves: moves_per_board(game, &roots[0]),
             cells: game.cells() as f64,
@@ -183,6 +190,8 @@ fn moves_per_board(game: &Game, root: &[Piece]) -> f64 {
 }
 
 struct Model {
+    /// The sparse store can use every one.
+    all_symmetries: f64,
     boards: f64,
     moves: f64,
     distinct_moves: f64,
@@ -203,7 +212,7 @@ impl Model {
     const LAYERS: f64 = 12.0;
 
     fn sparse_cost(&self) -> f64 {
-        self.boards * self.moves * 25.0
+        self.boards * self.moves * (25.0 / self.all_symmetries + 4.0)
     }
 
     fn cost(&self, columns: &Candidate, rows: &Candidate, symmetries: u32) -> Option<Cost> {
