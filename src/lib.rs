@@ -17,6 +17,9 @@
 //! # Ok::<(), movespace::Error>(())
 //! ```
 
+#[cfg(target_endian = "big")]
+compile_error!("the dense store reads its words as little-endian bytes");
+
 // Each group of modules knows only itself and those above it.
 mod words;
 
