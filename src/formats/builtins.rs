@@ -12,6 +12,7 @@ pub(crate) struct Family {
     pub arguments: &'static str,
     /// The arguments when none are given. Each one that is given takes the place of one of these.
     pub default: &'static str,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `movespace list` shows it"))]
     pub summary: &'static str,
     write: fn(&Arguments) -> Result<String>,
 }
