@@ -47,9 +47,12 @@ pub mod cli;
 #[cfg(test)]
 mod properties;
 
-pub use answers::{Census, CensusOptions, Closest, Count, Outcome, Replay, SamplePath, Solution, Solutions, Solver};
+pub use answers::{
+    Census, CensusOptions, Closest, Count, Outcome, Replay, SamplePath, Solution, Solutions, Solver, TraceStep,
+};
 pub use error::{Error, ErrorKind, Result};
 pub use limits::{Limits, Progress};
 pub use model::{Board, Metric, Puzzle, Rules};
 /// The type of counts that can be of any size.
 pub use num_bigint::BigUint;
+pub use search::{Algorithm, Heuristic, SolveOptions, Work};

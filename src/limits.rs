@@ -1,11 +1,12 @@
 //! What a job may use, and how it is watched and cancelled.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::machine::Tuning;
+use crate::machine::{Cache, Tuning};
 
 /// The resources of a job. They decide whether and how fast it ends, never what it answers.
 ///
@@ -20,6 +21,7 @@ pub struct Limits {
     pub(crate) memory: Option<u64>,
     pub(crate) time: Option<Duration>,
     pub(crate) ignores_symmetry: bool,
+    pub(crate) cache: Option<Cache>,
     pub(crate) cancel: Option<Arc<AtomicBool>>,
     pub(crate) progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     pub(crate) tuning: Tuning,
@@ -46,6 +48,11 @@ impl Limits {
         Self { ignores_symmetry: !is_used, ..self }
     }
 
+    /// Keeps large tables in `folder` for later jobs, at most `bytes` of them. The default is to keep none.
+    pub fn cache(self, folder: impl Into<PathBuf>, bytes: u64) -> Self {
+        Self { cache: Some(Cache { folder: folder.into(), most_bytes: bytes }), ..self }
+    }
+
     /// Stops soon after `flag` is set.
     pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Self {
         Self { cancel: Some(flag), ..self }
@@ -61,7 +68,7 @@ impl fmt::Debug for Limits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Limits");
         fields.field("threads", &self.threads).field("memory", &self.memory).field("time", &self.time);
-        fields.field("symmetry", &!self.ignores_symmetry).finish_non_exhaustive()
+        fields.field("symmetry", &!self.ignores_symmetry).field("cache", &self.cache).finish_non_exhaustive()
     }
 }
 

@@ -2,22 +2,14 @@
 #![cfg(feature = "cli")]
 
 mod common;
+#[path = "common/json.rs"]
+mod json;
 
 use std::io::{BufRead, BufReader, Read};
 
-use common::{Done, Folder};
+use common::Folder;
+use json::{answer, objects};
 use serde_json::{Value, json};
-
-fn objects(done: &Done) -> Vec<Value> {
-    done.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
-fn answer(line: &str, code: i32) -> Value {
-    let done = Folder::new().run(&format!("{line} --json"));
-    assert_eq!(done.code, code, "{line}: {}", done.stderr);
-    let [object] = &objects(&done)[..] else { panic!("{line}: {}", done.stdout) };
-    object.clone()
-}
 
 #[test]
 fn a_census_has_its_fields() {
@@ -49,9 +41,17 @@ fn the_output_does_not_depend_on_resources() {
     for job in
         ["census tactile", "census tiles:3x3 --paths", "solve tactile GRB/GRB/GRB/GRB/GRB --all", "solve golf-tee"]
     {
-        let usual = answer(job, 0);
+        let without_work = |line: &str| {
+            let mut object = answer(line, 0);
+            object
+                .as_object_mut()
+                .unwrap()
+                .retain(|field, _| !["method", "nodes_expanded", "most_nodes_held", "seconds"].contains(&&**field));
+            object
+        };
+        let usual = without_work(job);
         for resources in ["--threads 1", "--threads 5", "--symmetry off", "--memory 64M"] {
-            assert_eq!(answer(&format!("{job} {resources}"), 0), usual, "{job} {resources}");
+            assert_eq!(without_work(&format!("{job} {resources}")), usual, "{job} {resources}");
         }
     }
 }
@@ -72,12 +72,13 @@ fn tiles_that_suit_another_goal_say_so() {
 
 #[test]
 fn a_limit_is_exit_3_and_never_unsolvable() {
-    let hard = "'15 2 12 11 14 13 9 5 1 3 8 7 0 10 6 4' --goal blank-first";
-    for limit in ["--memory 2M", "--time-limit 0.05"] {
-        let solution = answer(&format!("solve tiles {hard} {limit}"), 3);
-        assert!(solution["outcome"] == "stopped" && solution["lower_bound"].as_u64().unwrap() <= 65, "{solution}");
-        assert_eq!(answer(&format!("count tiles {hard} {limit}"), 3).get("solutions"), None);
+    let hard = "tiles '23 1 12 6 16 2 20 10 21 18 14 13 17 19 22 0 15 24 3 7 4 8 5 9 11' --goal blank-first";
+    for limit in ["--algorithm a-star --memory 2M", "--time-limit 0.05"] {
+        let solution = answer(&format!("solve {hard} {limit}"), 3);
+        assert!(solution["outcome"] == "stopped" && solution["optimal"] == false, "{solution}");
+        assert!((60..=113).contains(&solution["lower_bound"].as_u64().unwrap()), "{solution}");
     }
+    assert_eq!(answer(&format!("count {hard} --time-limit 0.05"), 3).get("solutions"), None);
     let census = answer("census tiles:4x4 --max-depth 40 --memory 2M", 3);
     assert_eq!((&census["complete"], &census["depths"][8]), (&json!(false), &json!(446)));
 }

@@ -1,8 +1,9 @@
 //! Times movespace beside its peers, compares their answers, and prints the ratios.
 //!
-//! `cargo bench --bench peers -- --twsearch PATH --peg-solitaire PATH`
+//! `cargo bench --bench peers -- --twsearch PATH --peg-solitaire PATH --slidy PATH --korf FOLDER`
 
 mod process;
+mod solving;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -20,6 +21,12 @@ struct Options {
     /// The program of feschber/peg-solitaire
     #[arg(long, value_name = "PATH")]
     peg_solitaire: Option<PathBuf>,
+    /// The program of slidy-cli
+    #[arg(long, value_name = "PATH")]
+    slidy: Option<PathBuf>,
+    /// A folder with korf100.tsv and korf50-24.tsv, whose columns are a number, the tiles and the length
+    #[arg(long, value_name = "FOLDER")]
+    korf: Option<PathBuf>,
     /// Only the jobs whose name contains this
     #[arg(long, default_value = "")]
     only: String,
@@ -152,7 +159,7 @@ fn run(options: &Options) -> Result<(), String> {
         }
         print_row("english count", None, &ours, peer.as_ref());
     }
-    Ok(())
+    solving::run(folder.path(), options)
 }
 
 fn main() -> ExitCode {

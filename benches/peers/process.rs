@@ -1,6 +1,8 @@
 //! Times whole processes.
 
+use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
@@ -14,18 +16,26 @@ pub struct Run {
 
 /// The median of nine runs, or of as many as start within ten seconds.
 pub fn measure(command: impl Fn() -> Command) -> Result<Run, String> {
+    measure_with_input(command, None)
+}
+
+/// Like `measure`, with a file on standard input.
+pub fn measure_with_input(command: impl Fn() -> Command, input: Option<&Path>) -> Result<Run, String> {
     let began = Instant::now();
     let mut runs = Vec::new();
     while runs.len() < 9 && (runs.is_empty() || began.elapsed().as_secs() < 10) {
-        runs.push(run_once(command()).map_err(|error| format!("{:?}: {error}", command()))?);
+        runs.push(run_once(command(), input).map_err(|error| format!("{:?}: {error}", command()))?);
     }
     runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     Ok(runs.swap_remove((runs.len() - 1) / 2))
 }
 
-fn run_once(mut command: Command) -> std::io::Result<Run> {
+fn run_once(mut command: Command, input: Option<&Path>) -> std::io::Result<Run> {
     let (mut reader, writer) = std::io::pipe()?;
-    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    command
+        .stdin(input.map(File::open).transpose()?.map_or_else(Stdio::null, Stdio::from))
+        .stdout(writer.try_clone()?)
+        .stderr(writer);
     let began = Instant::now();
     let child = command.spawn()?;
     // The command holds the pipe open too.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::{Census, CensusOptions, SamplePath};
 use crate::machine::{Budget, StoreChoice};
 use crate::model::{Game, HOLE, Piece};
-use crate::search::{Meeting, Miss, PegSearch, Route, Walk, symmetries_for_speed};
+use crate::search::{Attempt, Meeting, Miss, PegSearch, Planner, Problem, Route, Walk, symmetries_for_speed};
 use crate::structure::{Survey, Symmetry};
-use crate::sweep::{Expander, Filter, Keys, Layers, Layout, Store, Table, Tallies, sweep};
+use crate::sweep::{BoardStore, Expander, Filter, Keys, Layers, Layout, Table, Tallies, sweep};
 use crate::words::{bytes, counted, roughly};
 use crate::{Board, Error, ErrorKind, Puzzle, Result, Rules};
 
@@ -100,13 +100,13 @@ impl<'a> Run<'a> {
     fn sweep_arrangements(&mut self) -> Result<()> {
         let (options, budget) = (self.options, self.budget);
         // Repeating a move undoes it, so either every board from here wins or none does.
-        if let Some(Err(miss)) = self
-            .from
-            .as_ref()
-            .filter(|_| options.winning)
-            .map(|board| super::solve::route(self.puzzle, &mut None, board, budget))
-        {
-            return self.nothing_wins(miss);
+        if let Some(board) = self.from.as_ref().filter(|_| options.winning) {
+            let cells = Problem::cells_of(self.puzzle, board);
+            let mut planner =
+                Planner::new(Problem::new(&Arc::new(self.puzzle.clone()), &cells)?, &Default::default(), budget);
+            if let Err(miss) = planner.first(&mut Attempt::new(&cells, 0), budget) {
+                return self.nothing_wins(miss);
+            }
         }
         let survey = Survey::new(&self.game, &self.roots);
         let boards = survey
@@ -222,7 +222,7 @@ impl<'a> Run<'a> {
 
     /// Samples the last layer. If `max_depth` ended the sweep where it may have been about to end
     /// anyway, looks one layer further to tell.
-    fn conclude(&mut self, store: &mut impl Store) -> Result<()> {
+    fn conclude(&mut self, store: &mut impl BoardStore) -> Result<()> {
         let boards = store.sample(self.options.hardest, self.budget)?;
         self.census.hardest = boards.into_iter().map(|cells| self.model.with_cells(cells)).collect();
         let may_be_last = match self.census.depths[..] {
@@ -292,7 +292,12 @@ impl<'a> Run<'a> {
             let keys = Arc::new(Keys::new(&self.game, &self.roots));
             let mut meeting =
                 Meeting::new(Expander::new(self.game.reversed(), keys, self.budget)?, &self.roots, self.budget)?;
-            let corridor = meeting.corridor(&hardest.cells, Some(self.census.max_depth), |_| true, self.budget)?;
+            let corridor = meeting.corridor(
+                &mut Attempt::new(&hardest.cells, 0),
+                Some(self.census.max_depth),
+                |_, _| true,
+                self.budget,
+            )?;
             Ok(corridor.map(|corridor| Route::through(corridor, &hardest.cells)))
         };
         // The table is what was asked for, so a limit reached here only costs the sample.

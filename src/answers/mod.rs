@@ -3,11 +3,13 @@
 mod census;
 mod census_run;
 mod replay;
+mod solution;
 mod solve;
 
 pub use census::{Census, CensusOptions, SamplePath};
 pub use replay::Replay;
-pub use solve::{Closest, Count, Outcome, Solution, Solutions, Solver};
+pub use solution::{Closest, Count, Outcome, Solution, TraceStep};
+pub use solve::{Solutions, Solver};
 
 /// Counts that can pass 2^53 go into JSON as decimal text.
 struct Decimal<'a>(&'a num_bigint::BigUint);

@@ -1,122 +1,17 @@
-//! Shortest solutions: one, all, or their number.
+//! Solutions: one, all the shortest, or their number.
 
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use serde::Serialize;
 
-use super::Decimal;
+use super::{Closest, Count, Outcome, Solution, TraceStep};
 use crate::machine::Budget;
 use crate::model::{HOLE, Kind, Legend, Piece};
-use crate::search::{Miss, PegSearch, Planner, Route, Walk};
-use crate::{Board, ErrorKind, Limits, Puzzle, Result, Rules};
+use crate::search::{Attempt, Doubt, Found, Miss, PegSearch, Planner, Problem, Route, Walk};
+use crate::{Algorithm, Board, Error, Heuristic, Limits, Metric, Puzzle, Result, Rules, SolveOptions, Work};
 
-/// How a search ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Outcome {
-    /// There is a solution.
-    Solved,
-    /// It is proved that there is none.
-    Unsolvable,
-    /// A limit was reached first. The board may or may not have a solution.
-    Stopped,
-}
-
-/// The answer of [`Solver::solve`].
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Solution {
-    /// How the search ended.
-    pub outcome: Outcome,
-    /// The length of the solution in the puzzle's metric.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub length: Option<usize>,
-    /// The solution in single steps: names under `permute`, and otherwise `FROM-TO`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub moves: Option<Vec<String>>,
-    /// Whether it is proved that no solution is shorter.
-    pub optimal: bool,
-    /// Why there is no solution, or why the search stopped.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-    /// When stopped: no solution is shorter than this.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub lower_bound: Option<usize>,
-    /// For a peg board with no solution: the fewest pegs that can be left.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub closest: Option<Closest>,
-}
-
-/// The best that can be done on a peg board with no solution.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Closest {
-    /// The pegs that `moves` leave.
-    pub pegs: usize,
-    /// The jumps, as `FROM-TO`.
-    pub moves: Vec<String>,
-    /// Whether it is proved that no game leaves fewer.
-    pub optimal: bool,
-}
-
-/// The answer of [`Solver::count`].
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Count {
-    /// How the search ended.
-    pub outcome: Outcome,
-    /// The number of shortest move sequences; under `jump`, of all that reach the goal. `None` when stopped.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_decimal")]
-    pub solutions: Option<BigUint>,
-    /// The length of the shortest, in the puzzle's metric.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub length: Option<usize>,
-    /// Why there is no solution, or why the search stopped.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-    /// When stopped: no solution is shorter than this.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub lower_bound: Option<usize>,
-}
-
-fn as_decimal<S: serde::Serializer>(number: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {
-    number.as_ref().map(Decimal).serialize(serializer)
-}
-
-impl Solution {
-    fn solved(length: usize, moves: Vec<String>) -> Self {
-        Self {
-            outcome: Outcome::Solved,
-            length: Some(length),
-            moves: Some(moves),
-            optimal: true,
-            reason: None,
-            lower_bound: None,
-            closest: None,
-        }
-    }
-
-    fn missed(miss: Miss) -> Result<Self> {
-        let (outcome, reason, lower_bound) = match miss {
-            Miss::Unsolvable(reason) => (Outcome::Unsolvable, reason.to_owned(), None),
-            Miss::Stopped(error, bound) if error.kind() == ErrorKind::Limit => {
-                (Outcome::Stopped, error.message().to_owned(), Some(bound))
-            }
-            Miss::Stopped(error, _) => return Err(error),
-        };
-        Ok(Self {
-            outcome,
-            length: None,
-            moves: None,
-            optimal: false,
-            reason: Some(reason),
-            lower_bound,
-            closest: None,
-        })
-    }
-}
+/// The most cells in all the boards of a trace together.
+const MOST_TRACED_CELLS: usize = 10_000_000;
 
 /// Answers questions about boards of one puzzle, and keeps what it learns for the next board.
 ///
@@ -133,6 +28,9 @@ impl Solution {
 pub struct Solver {
     puzzle: Arc<Puzzle>,
     budget: Budget,
+    options: SolveOptions,
+    /// How many boards have been asked about.
+    asked: usize,
     planner: Option<Planner>,
     /// The solutions being listed. It shares the planner's table, so the next question drops it.
     walk: Option<Walk>,
@@ -147,7 +45,14 @@ impl std::fmt::Debug for Solver {
 impl Puzzle {
     /// A solver for this puzzle. A time limit applies to each question afresh.
     pub fn solver(&self, limits: &Limits) -> Solver {
-        Solver { puzzle: Arc::new(self.clone()), budget: Budget::new(limits), planner: None, walk: None }
+        Solver {
+            puzzle: Arc::new(self.clone()),
+            budget: Budget::new(limits),
+            options: SolveOptions::default(),
+            asked: 0,
+            planner: None,
+            walk: None,
+        }
     }
 
     /// The legend with one more kind for each set, which stands for any piece that the goal does not name.
@@ -163,29 +68,69 @@ impl Puzzle {
 }
 
 impl Solver {
-    /// A shortest solution. The same board always gets the same one.
+    /// The same solver with other options. Fails if they do not suit the puzzle or each other.
+    ///
+    /// ```
+    /// use movespace::{Algorithm, Heuristic, Limits, Puzzle, SolveOptions};
+    ///
+    /// let puzzle = Puzzle::load("tiles:3x3")?;
+    /// let mut options = SolveOptions::default();
+    /// (options.algorithm, options.heuristic) = (Algorithm::AStar, Heuristic::LinearConflict);
+    /// let mut solver = puzzle.solver(&Limits::default()).with_options(&options)?;
+    /// assert_eq!(solver.solve(&puzzle.board("7 8 0/6 5 4/1 2 3")?)?.length, Some(26));
+    /// # Ok::<(), movespace::Error>(())
+    /// ```
+    pub fn with_options(self, options: &SolveOptions) -> Result<Self> {
+        let is_chosen = options.algorithm != Algorithm::Auto || options.heuristic != Heuristic::Auto;
+        let is_rectangle = self.puzzle.rules == Rules::Slide && self.puzzle.shape.rectangle().is_some();
+        let (message, help) = if self.puzzle.rules == Rules::Jump && (is_chosen || options.trace) {
+            ("peg games have a search of their own, with no heuristic to choose or trace", "leave those options out")
+        } else if options.quick && is_chosen {
+            ("a quick search chooses its own algorithm and heuristic", "ask for one or the other")
+        } else if options.heuristic == Heuristic::LinearConflict && !is_rectangle {
+            ("linear conflict is for tiles that slide on a rectangle", "use `manhattan`, `hamming` or `pdb`")
+        } else {
+            return Ok(Self { options: options.clone(), asked: 0, planner: None, walk: None, ..self });
+        };
+        Err(Error::input(message).with_help(help))
+    }
+
+    /// A solution: a shortest, unless [`optimal`](Solution::optimal) says that this is not proved.
+    /// With the same options, a board always gets the same shortest one.
+    ///
+    /// Where there is no time limit and a proof is out of reach, it settles for a short solution.
     pub fn solve(&mut self, board: &Board) -> Result<Solution> {
         let board = self.begin(board)?;
-        let route = match self.puzzle.rules {
-            Rules::Jump => PegSearch::new(&self.puzzle, &board.cells, &self.budget).first(),
-            _ => self.route(&board),
+        if self.puzzle.rules == Rules::Jump {
+            return self.solve_jumps(board);
+        }
+        let cells = Problem::cells_of(&self.puzzle, &board);
+        let mut attempt = Attempt::new(&cells, self.options.boards.saturating_sub(self.asked));
+        let found = self.planner(&cells).and_then(|(planner, budget)| planner.first(&mut attempt, budget));
+        let solution = match found {
+            Ok(found) => self.describe(&board, found, attempt.bound)?,
+            Err(miss) => Solution::missed(miss.at_least(attempt.bound))?,
         };
-        Ok(self.solutions_along(route, board)?.first)
+        Ok(Solution { work: Some(attempt.work), ..solution })
     }
 
     /// Every shortest solution, in move order, each worked out when it is asked for.
     pub fn solutions(&mut self, board: &Board) -> Result<Solutions<'_>> {
+        self.check_for_all()?;
         let board = self.begin(board)?;
-        let route = self.route(&board);
-        self.solutions_along(route, board)
+        let (route, work) = self.route(&board);
+        let mut solutions = self.solutions_along(route, board)?;
+        solutions.first.work = work;
+        Ok(solutions)
     }
 
     /// The number of shortest solutions; under `jump`, of all solutions.
     pub fn count(&mut self, board: &Board) -> Result<Count> {
+        self.check_for_all()?;
         let board = self.begin(board)?;
         let counted = match self.puzzle.rules {
             Rules::Jump => self.count_jumps(&board),
-            _ => self.route(&board).and_then(|route| {
+            _ => self.route(&board).0.and_then(|route| {
                 Ok((route.count(&self.budget).map_err(|error| Miss::Stopped(error, route.length))?, route.length))
             }),
         };
@@ -212,8 +157,85 @@ impl Solver {
 
     fn begin(&mut self, board: &Board) -> Result<Board> {
         self.budget.restart_clock();
-        self.walk = None;
+        (self.walk, self.asked) = (None, self.asked + 1);
         self.puzzle.adopt(board)
+    }
+
+    fn check_for_all(&self) -> Result<()> {
+        if matches!(self.options.algorithm, Algorithm::Auto | Algorithm::IdaStar)
+            && !self.options.quick
+            && !self.options.trace
+        {
+            return Ok(());
+        }
+        Err(Error::input(
+            "only `auto` and `ida-star` find every shortest solution, and neither quickly nor with a trace",
+        )
+        .with_help("ask for one solution, or leave the other options out"))
+    }
+
+    /// The planner is kept from board to board while it serves.
+    fn planner(&mut self, cells: &[Piece]) -> Result<(&mut Planner, &Budget), Miss> {
+        let planner = match self.planner.take().filter(|planner| planner.problem.serves(cells)) {
+            Some(planner) => planner,
+            None => Planner::new(Problem::new(&self.puzzle, cells)?, &self.options, &self.budget),
+        };
+        Ok((self.planner.insert(planner), &self.budget))
+    }
+
+    /// Builds the largest tables that fit, for boards with the pieces of `board`, and says what they are.
+    #[cfg(feature = "cli")]
+    pub(crate) fn build_tables(&self, board: &Board) -> Result<Option<String>> {
+        let problem = Problem::new(&self.puzzle, &Problem::cells_of(&self.puzzle, board))?;
+        Planner::new(problem, &self.options, &self.budget).build_tables(&self.budget)
+    }
+
+    fn describe(&self, board: &Board, Found { steps, length, doubt }: Found, bound: usize) -> Result<Solution> {
+        let moves = self.puzzle.confirm(board, &steps, |end| self.puzzle.goal.accepts(end))?;
+        let trace = self.options.trace.then(|| self.trace(board, &steps)).transpose()?;
+        let solved = Solution { trace, ..Solution::solved(length, moves) };
+        let (outcome, reason) = match doubt {
+            None => return Ok(solved),
+            Some(Doubt::Asked) => (Outcome::Solved, None),
+            Some(Doubt::OutOfReach) => (Outcome::Solved, Some("a proof of the shortest is out of reach".into())),
+            Some(Doubt::Stopped(error)) => (Outcome::Stopped, Some(error.message().into())),
+        };
+        Ok(Solution { outcome, reason, optimal: false, lower_bound: Some(bound), ..solved })
+    }
+
+    fn trace(&self, board: &Board, steps: &[usize]) -> Result<Vec<TraceStep>> {
+        if steps.len().saturating_mul(self.puzzle.cells()) > MOST_TRACED_CELLS {
+            return Err(Error::limit("the solution has too many boards to trace").with_help("leave the trace out"));
+        }
+        let (mut board, twists) = (board.clone(), board.legend.twists_by_kind());
+        let step = |(depth, steps): (usize, &[usize])| {
+            steps.iter().for_each(|&step| self.puzzle.steps[step].action.play(&mut board.cells, &twists));
+            let heuristic =
+                self.planner.as_ref().map_or(0, |planner| planner.estimate(&Problem::cells_of(&self.puzzle, &board)));
+            TraceStep { board: board.clone(), heuristic, depth, sum: heuristic + depth }
+        };
+        Ok([&[][..]].into_iter().chain(self.puzzle.group_steps(steps)).enumerate().map(step).collect())
+    }
+
+    fn solve_jumps(&mut self, board: Board) -> Result<Solution> {
+        let search = |puzzle: &Puzzle| PegSearch::new(puzzle, &board.cells, &self.budget).first();
+        if self.options.quick && self.puzzle.metric == Metric::Multi {
+            // Any game will do, however its jumps happen to chain.
+            let single = Puzzle::clone(&self.puzzle).with_metric(Metric::Single)?;
+            match search(&single).map(|route| Walk::new(route).next().unwrap_or_default()) {
+                Ok(steps) => {
+                    let length = self.puzzle.group_steps(&steps).count();
+                    return self.describe(
+                        &board,
+                        Found { steps, length, doubt: (length > 1).then_some(Doubt::Asked) },
+                        1,
+                    );
+                }
+                Err(miss) => return Ok(self.solutions_along(Err(miss.in_another_metric()), board)?.first),
+            }
+        }
+        let route = search(&self.puzzle);
+        Ok(self.solutions_along(route, board)?.first)
     }
 
     fn count_jumps(&self, board: &Board) -> Result<(BigUint, usize), Miss> {
@@ -222,8 +244,14 @@ impl Solver {
         Ok((winning.count(&self.budget)?, search.shortest(Some(winning))?.length))
     }
 
-    fn route(&mut self, board: &Board) -> Result<Route, Miss> {
-        route(&self.puzzle, &mut self.planner, board, &self.budget)
+    fn route(&mut self, board: &Board) -> (Result<Route, Miss>, Option<Work>) {
+        if self.puzzle.rules == Rules::Jump {
+            return (PegSearch::new(&self.puzzle, &board.cells, &self.budget).shortest(None), None);
+        }
+        let cells = Problem::cells_of(&self.puzzle, board);
+        let mut attempt = Attempt::new(&cells, self.options.boards.saturating_sub(self.asked));
+        let route = self.planner(&cells).and_then(|(planner, budget)| planner.route(&mut attempt, budget));
+        (route.map_err(|miss| miss.at_least(attempt.bound)), Some(attempt.work))
     }
 
     fn solutions_along(&mut self, route: Result<Route, Miss>, board: Board) -> Result<Solutions<'_>> {
@@ -254,40 +282,6 @@ impl Solver {
         let moves =
             self.puzzle.confirm(board, &jumps, |end| end.iter().filter(|&&piece| piece != HOLE).count() == pegs)?;
         Ok(Some(Closest { pegs, moves, optimal }))
-    }
-}
-
-/// Every shortest solution of `board`. `planner` is kept from board to board while it serves.
-pub(super) fn route(
-    puzzle: &Puzzle,
-    planner: &mut Option<Planner>,
-    board: &Board,
-    budget: &Budget,
-) -> Result<Route, Miss> {
-    if puzzle.rules == Rules::Jump {
-        return PegSearch::new(puzzle, &board.cells, budget).shortest(None);
-    }
-    // Pieces that the goal does not name might as well be identical, which leaves far fewer boards.
-    let mut is_named = vec![false; board.legend.kinds.len()];
-    puzzle
-        .goal
-        .pattern(puzzle.cells())
-        .into_iter()
-        .flatten()
-        .chain([HOLE])
-        .for_each(|piece| is_named[usize::from(piece.kind)] = true);
-    let merged = |(cell, &piece): (usize, &Piece)| {
-        if is_named[usize::from(piece.kind)] { piece } else { puzzle.unnamed_piece(cell) }
-    };
-    let cells: Vec<Piece> = board.cells.iter().enumerate().map(merged).collect();
-    match planner {
-        Some(planner) if planner.serves(&cells) => planner.route(&cells, budget),
-        _ => {
-            let legend = puzzle.legend_with_unnamed();
-            planner
-                .insert(Planner::new(puzzle.game(&legend)?, puzzle.single_game(&legend), &puzzle.goal, &cells, &legend))
-                .route(&cells, budget)
-        }
     }
 }
 

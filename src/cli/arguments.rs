@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::{Metric, Rules};
+use crate::{Algorithm, Heuristic, Metric, Rules};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,7 +33,7 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Count the boards at each distance, and show the hardest
     Census(Census),
-    /// Find a shortest solution
+    /// Find a shortest solution, or with --quick a short one
     Solve(Solve),
     /// Count the shortest solutions; for pegs, all solutions
     Count(Question),
@@ -45,6 +45,10 @@ pub(super) enum Command {
     Show(Show),
     /// Write a commented puzzle file to start from
     New(New),
+    /// List, build or clear the tables that are kept on disk
+    Cache(Cache),
+    /// Solve and generate sliding-tile files in the manner of dolovnyak/n-puzzle
+    Npuzzle(Npuzzle),
 }
 
 #[derive(Args)]
@@ -129,6 +133,18 @@ pub(super) struct Solve {
     /// Like --all, but stop after this many
     #[arg(long, value_name = "N", value_parser = positive)]
     pub limit: Option<usize>,
+    /// Settle for a short solution, soon; with --time-limit, improve it until then
+    #[arg(long, conflicts_with_all = ["all", "limit", "algorithm", "heuristic"])]
+    pub quick: bool,
+    /// The search to use; greedy need not find a shortest solution
+    #[arg(long, default_value = "auto", value_parser = named(&Algorithm::NAMES))]
+    pub algorithm: Algorithm,
+    /// What guides the search; pdb is pattern databases
+    #[arg(long, default_value = "auto", value_parser = named(&Heuristic::NAMES))]
+    pub heuristic: Heuristic,
+    /// Show each board with its heuristic, its depth and their sum
+    #[arg(long, conflicts_with_all = ["all", "limit"])]
+    pub trace: bool,
     #[command(flatten)]
     pub question: Question,
 }
@@ -173,6 +189,72 @@ pub(super) struct New {
     pub rules: Rules,
 }
 
+#[derive(Args)]
+#[command(
+    after_help = "MOVESPACE_CACHE names the folder, and MOVESPACE_CACHE_SIZE the most that it holds [default: 4G]."
+)]
+pub(super) struct Cache {
+    #[command(subcommand)]
+    pub action: Option<CacheAction>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum CacheAction {
+    /// Show the folder and its tables (the default)
+    List,
+    /// Build the largest tables for a puzzle that fit in memory
+    Build(Box<CacheBuild>),
+    /// Remove every table
+    Clear,
+}
+
+#[derive(Args)]
+pub(super) struct CacheBuild {
+    #[command(flatten)]
+    pub puzzle: PuzzleOptions,
+    #[command(flatten)]
+    pub resources: Resources,
+}
+
+const NPUZZLE_HEURISTICS: [(&str, Heuristic); 3] = [
+    ("manhattan", Heuristic::Manhattan),
+    ("hamming", Heuristic::Hamming),
+    ("linear_conflicts", Heuristic::LinearConflict),
+];
+const NPUZZLE_ALGORITHMS: [(&str, Algorithm); 3] =
+    [("greedy", Algorithm::Greedy), ("a-star", Algorithm::AStar), ("uniform", Algorithm::Uniform)];
+
+#[derive(Args)]
+#[command(disable_help_flag = true)]
+pub(super) struct Npuzzle {
+    /// A file with the size and the rows, or - for standard input
+    #[arg(required_unless_present = "generate")]
+    pub start: Option<String>,
+    /// A file with the goal [default: the snail]
+    #[arg(short, long = "target_puzzle_filename", value_name = "TARGET")]
+    pub target: Option<String>,
+    /// What guides the search
+    #[arg(short, long, default_value = "manhattan", value_parser = named(&NPUZZLE_HEURISTICS))]
+    pub heuristics: Heuristic,
+    /// The search to use
+    #[arg(short, long, default_value = "a-star", value_parser = named(&NPUZZLE_ALGORITHMS))]
+    pub algorithm: Algorithm,
+    /// Print a random file of this size, and solve nothing
+    #[arg(long, value_name = "SIZE", conflicts_with_all = ["start", "heuristics", "algorithm"], value_parser = clap::value_parser!(u8).range(2..=200))]
+    pub generate: Option<u8>,
+    /// Make that file unsolvable
+    #[arg(long, conflicts_with = "start")]
+    pub unsolvable: bool,
+    /// The same seed gives the same file [default: a new one each time]
+    #[arg(long, value_name = "N", conflicts_with = "start")]
+    pub seed: Option<u64>,
+    /// Print help
+    #[arg(long, action = clap::ArgAction::Help)]
+    help: Option<bool>,
+    #[command(flatten)]
+    pub resources: Resources,
+}
+
 /// A board that starts with a dash for its hole must not be taken for an option.
 pub(super) fn shield_board(argument: OsString) -> OsString {
     let rest = argument.to_str().and_then(|text| text.strip_prefix('-'));
@@ -195,7 +277,7 @@ fn positive(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&number| number > 0).ok_or("write a whole number from 1 up")
 }
 
-fn size(text: &str) -> Result<u64, &'static str> {
+pub(super) fn size(text: &str) -> Result<u64, &'static str> {
     let text = text.trim().to_ascii_uppercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let power =

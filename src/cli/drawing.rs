@@ -154,12 +154,18 @@ impl<'a> Game<'a> {
         self.words().join(" ")
     }
 
-    /// The moves, what their notation means, and the board after each.
-    pub fn print(&self, output: &mut Output) -> Done {
+    /// The moves, and what their notation means.
+    pub fn print_moves(&self, output: &mut Output) -> Done {
         if !self.steps.is_empty() {
             output.line(format_args!("\n  {}", style(self.notation()).bold()))?;
             key(self.puzzle, self.board).map_or(Ok(()), |key| output.line(format_args!("  {}", style(key).dim())))?;
         }
+        Ok(())
+    }
+
+    /// The moves, and the board after each.
+    pub fn print(&self, output: &mut Output) -> Done {
+        self.print_moves(output)?;
         if (self.steps.len() + 1) * self.puzzle.cells() > MOST_CELLS_DRAWN {
             return Ok(());
         }

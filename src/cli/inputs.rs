@@ -23,7 +23,7 @@ impl Text {
         Self { name: format!("<{what}>"), text: normalise(text), first_line: 1 }
     }
 
-    fn file(name: &str) -> Result<Self> {
+    pub fn file(name: &str) -> Result<Self> {
         let (name, text) = match name {
             "-" => ("<stdin>", read_stream(std::io::stdin(), "standard input")?),
             _ => (name, read_file(name.as_ref())?),
@@ -133,6 +133,8 @@ pub(super) struct Job<'a> {
     pub board: Option<&'a Board>,
     /// Its number, counted from 1, where it is one of a list.
     pub number: Option<usize>,
+    /// About how many boards there are from this one on.
+    pub boards: usize,
     pub watch: &'a Watch,
 }
 
@@ -162,7 +164,13 @@ pub(super) fn for_each_board(
             let puzzle = &puzzles.for_board(None)?;
             let board = question.scramble.as_deref().map(|moves| scrambled(puzzle, moves)).transpose()?;
             return answer(
-                &Job { puzzle, board: board.as_ref(), number: None, watch: &Watch::new(&question.resources) },
+                &Job {
+                    puzzle,
+                    board: board.as_ref(),
+                    number: None,
+                    boards: 1,
+                    watch: &Watch::new(&question.resources)?,
+                },
                 output,
             );
         }
@@ -172,7 +180,7 @@ pub(super) fn for_each_board(
             .with_help("write one board a line")
             .into());
     }
-    let watch = &Watch::new(&question.resources);
+    let watch = &Watch::new(&question.resources)?;
     let (mut exit, mut number) = (Exit::Answered, 0);
     for text in texts.iter().take_while(|_| !is_interrupted()) {
         let boards: Vec<Result<_>> = match puzzles.for_board(Some(text)) {
@@ -183,13 +191,14 @@ pub(super) fn for_each_board(
                 .collect(),
             Err(error) => vec![Err(error)],
         };
-        let is_list = question.boards.is_some() || boards.len() > 1;
+        let (is_list, all) = (question.boards.is_some() || boards.len() > 1, texts.len().max(boards.len()));
         for entry in boards.into_iter().take_while(|_| !is_interrupted()) {
             number += 1;
             let job = entry.as_ref().map_err(Error::clone).map(|(puzzle, board)| Job {
                 puzzle,
                 board: Some(board),
                 number: is_list.then_some(number),
+                boards: (all + 1).saturating_sub(number),
                 watch,
             });
             exit = exit.max(match job.map_err(Failure::from).and_then(|job| answer(&job, output)) {

@@ -1,11 +1,14 @@
 //! The command line: arguments in, text or JSON out.
 
 mod arguments;
+mod cache;
 mod catalogue;
 mod census;
 mod drawing;
 mod inputs;
+mod npuzzle;
 mod output;
+mod replay;
 mod solve;
 mod watch;
 
@@ -63,7 +66,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Census(arguments) => census::run(arguments, &mut output),
         Command::Solve(arguments) => solve::solve(arguments, &mut output),
         Command::Count(arguments) => solve::count(arguments, &mut output),
-        Command::Replay(arguments) => solve::replay(arguments, &mut output),
+        Command::Replay(arguments) => replay::run(arguments, &mut output),
+        Command::Cache(arguments) => cache::run(arguments, &mut output),
+        Command::Npuzzle(arguments) => npuzzle::run(arguments, &mut output),
         Command::List => catalogue::list(&mut output),
         Command::Show(arguments) => catalogue::show(arguments, &mut output),
         Command::New(arguments) => catalogue::new(arguments, &mut output),

@@ -1,27 +1,35 @@
-//! The `solve`, `count` and `replay` commands.
+//! The `solve` and `count` commands.
 
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use console::style;
 
-use super::drawing::{Game, key, title};
-use super::inputs::{Job, Puzzles, Text, for_each_board, scrambled, start_of};
+use super::drawing::{Artist, Game, key, side_by_side, title};
+use super::inputs::{Job, for_each_board, start_of};
 use super::output::{Done, Output};
 use super::{Exit, arguments};
 use crate::formats::TILE_GOALS;
 use crate::structure::has_wrong_parity;
-use crate::words::counted;
-use crate::{Board, Error, Metric, Outcome, Puzzle, Rules, Solution, Solutions, Solver};
+use crate::words::{counted, grouped};
+use crate::{
+    Algorithm, Board, Heuristic, Metric, Outcome, Puzzle, Result, Rules, Solution, Solutions, SolveOptions, Solver,
+};
 
 /// One solver for as long as the puzzle stays the same, so that its tables serve every board.
 #[derive(Default)]
 struct Solvers(Option<(Rc<Puzzle>, Solver)>);
 
 impl Solvers {
-    fn of(&mut self, job: &Job) -> &mut Solver {
-        self.0.take_if(|(puzzle, _)| !Rc::ptr_eq(puzzle, job.puzzle));
-        &mut self.0.get_or_insert_with(|| (Rc::clone(job.puzzle), job.puzzle.solver(&job.watch.limits))).1
+    fn of(&mut self, job: &Job, options: &SolveOptions) -> Result<&mut Solver> {
+        let solver = match self.0.take().filter(|(puzzle, _)| Rc::ptr_eq(puzzle, job.puzzle)) {
+            Some((_, solver)) => solver,
+            None => job
+                .puzzle
+                .solver(&job.watch.limits)
+                .with_options(&SolveOptions { boards: job.boards, ..options.clone() })?,
+        };
+        Ok(&mut self.0.insert((Rc::clone(job.puzzle), solver)).1)
     }
 }
 
@@ -30,7 +38,7 @@ fn heading(job: &Job) -> String {
     job.number.map_or_else(|| title(job.puzzle), |number| format!("{number}: "))
 }
 
-fn verdict(outcome: Outcome, reason: Option<&str>, lower_bound: Option<usize>) -> String {
+pub(super) fn verdict(outcome: Outcome, reason: Option<&str>, lower_bound: Option<usize>) -> String {
     let reason = reason.unwrap_or_default();
     match (outcome, lower_bound.filter(|&bound| bound > 0)) {
         (Outcome::Unsolvable, _) => format!("no solution: {reason}"),
@@ -42,7 +50,7 @@ fn verdict(outcome: Outcome, reason: Option<&str>, lower_bound: Option<usize>) -
 }
 
 /// Adds to the reason why a board of tiles is unsolvable that one of the usual goals would suit it.
-fn suggest_goals(puzzle: &Puzzle, board: &Board, outcome: Outcome, reason: &mut Option<String>) {
+pub(super) fn suggest_goals(puzzle: &Puzzle, board: &Board, outcome: Outcome, reason: &mut Option<String>) {
     // On a rectangle with room to turn, parity alone decides.
     let is_roomy = puzzle.shape.rectangle().is_some_and(|(rows, columns)| rows > 1 && columns > 1);
     let Some(reason) =
@@ -68,13 +76,16 @@ fn suggest_goals(puzzle: &Puzzle, board: &Board, outcome: Outcome, reason: &mut 
 pub(super) fn solve(arguments: &arguments::Solve, output: &mut Output) -> Done<Exit> {
     let mut solvers = Solvers::default();
     let most = arguments.limit.or(arguments.all.then_some(usize::MAX));
+    let arguments::Solve { algorithm, heuristic, quick, trace, .. } = *arguments;
+    let options = SolveOptions { algorithm, heuristic, quick, trace, ..SolveOptions::default() };
     for_each_board(&arguments.question, output, |job, output| {
-        let (board, solver) = (job.board.map_or_else(|| start_of(job.puzzle), Ok)?, solvers.of(job));
+        let (board, solver) = (job.board.map_or_else(|| start_of(job.puzzle), Ok)?, solvers.of(job, &options)?);
+        let began = Instant::now();
         let mut solution = match most {
             None => job.watch.during(|| solver.solve(board))?,
             Some(most) => match job.watch.during(|| solver.solutions(board))? {
                 solutions if solutions.first().outcome == Outcome::Solved => {
-                    return stream(job, board, solutions, most, output);
+                    return stream(job, board, solutions, (most, began), output);
                 }
                 solutions => solutions.first().clone(),
             },
@@ -82,24 +93,52 @@ pub(super) fn solve(arguments: &arguments::Solve, output: &mut Output) -> Done<E
         suggest_goals(job.puzzle, board, solution.outcome, &mut solution.reason);
         if output.is_json {
             let sequences = most.map(|_| Vec::new());
-            output.json(&Listed { solution: &solution, sequences })?;
+            output.json(&Listed { solution: &solution, sequences, seconds: seconds(began) })?;
         } else {
-            print_solution(job, board, &solution, output)?;
+            // A list stays one short line a board, unless the search itself is what is being looked at.
+            let shows_work = job.number.is_none() || algorithm != Algorithm::Auto || heuristic != Heuristic::Auto;
+            print_solution(job, board, &solution, describe_work(&solution, began).filter(|_| shows_work), output)?;
         }
         Ok(solution.outcome.into())
     })
 }
 
 #[derive(serde::Serialize)]
-struct Listed<'a> {
+pub(super) struct Listed<'a> {
     #[serde(flatten)]
-    solution: &'a Solution,
+    pub solution: &'a Solution,
     #[serde(skip_serializing_if = "Option::is_none")]
-    sequences: Option<Vec<()>>,
+    pub sequences: Option<Vec<()>>,
+    pub seconds: f64,
 }
 
-fn print_solution(job: &Job, board: &Board, solution: &Solution, output: &mut Output) -> Done {
+pub(super) fn seconds(began: Instant) -> f64 {
+    began.elapsed().as_micros() as f64 / 1e6
+}
+
+fn describe_work(solution: &Solution, began: Instant) -> Option<String> {
+    let work = solution.work.as_ref().filter(|work| !work.method.is_empty() && solution.length != Some(0))?;
+    let (expanded, held) = (counted(work.nodes_expanded, "node"), grouped(work.most_nodes_held));
+    Some(format!("By {}: {expanded} expanded, at most {held} held, {:.3} s", work.method, seconds(began)))
+}
+
+fn print_solution(job: &Job, board: &Board, solution: &Solution, work: Option<String>, output: &mut Output) -> Done {
+    let (reason, least) =
+        (solution.reason.as_deref().unwrap_or_default(), solution.lower_bound.map_or(String::new(), grouped));
     let headline = match solution.length {
+        Some(length) if solution.outcome == Outcome::Stopped => {
+            format!(
+                "stopped: {reason}. The best solution so far has {}, and none has fewer than {least}",
+                counted(length, "move")
+            )
+        }
+        Some(length) if !solution.optimal && job.number.is_some() => {
+            format!("{}, not proved shortest", counted(length, "move"))
+        }
+        Some(length) if !solution.optimal => {
+            let reason = if reason.is_empty() { "not proved shortest" } else { reason };
+            format!("solved in {}; {reason}. No solution has fewer than {least}", counted(length, "move"))
+        }
         Some(0) => "already solved".to_owned(),
         Some(length) if job.number.is_some() => counted(length, "move"),
         // Every solution of a peg game has the same number of jumps.
@@ -119,20 +158,39 @@ fn print_solution(job: &Job, board: &Board, solution: &Solution, output: &mut Ou
         if let Some(key) = key(job.puzzle, board).filter(|_| number == 1) {
             super::output::note(key);
         }
-        let notation = game.map(|game| game.notation()).filter(|notation| !notation.is_empty());
+        let notation = game.as_ref().map(Game::notation).filter(|notation| !notation.is_empty());
         let (closest, notation) = (
             closest.map_or(String::new(), |text| format!(". {text}")),
             notation.map_or(String::new(), |text| format!(": {text}")),
         );
-        return output.line(format_args!("{number}: {headline}{closest}{notation}"));
+        output.line(format_args!("{number}: {headline}{closest}{notation}"))?;
+    } else {
+        output.line(style(heading(job) + &headline).bold())?;
+        closest.map_or(Ok(()), |text| output.line(format_args!("\n{text}:")))?;
+        game.map_or(
+            Ok(()),
+            |game| if solution.trace.is_some() { game.print_moves(output) } else { game.print(output) },
+        )?;
     }
-    output.line(style(heading(job) + &headline).bold())?;
-    closest.map_or(Ok(()), |text| output.line(format_args!("\n{text}:")))?;
-    game.map_or(Ok(()), |game| game.print(output))
+    if let Some(trace) = &solution.trace {
+        let boards: Vec<_> = trace
+            .iter()
+            .map(|step| (format!("h: {}, d: {}, s: {}", step.heuristic, step.depth, step.sum), &step.board))
+            .collect();
+        side_by_side(&Artist::new(job.puzzle).panels(&boards, true), output)?;
+    }
+    let margin = if job.number.is_some() { "  " } else { "\n" };
+    work.map_or(Ok(()), |work| output.line(format_args!("{margin}{}", style(work).dim())))
 }
 
 /// Prints solutions as they come. What is only known at the end comes at the end, in JSON too.
-fn stream(job: &Job, board: &Board, mut solutions: Solutions, most: usize, output: &mut Output) -> Done<Exit> {
+fn stream(
+    job: &Job,
+    board: &Board,
+    mut solutions: Solutions,
+    (most, began): (usize, Instant),
+    output: &mut Output,
+) -> Done<Exit> {
     let mut summary = solutions.first().clone();
     let length = counted(summary.length.unwrap_or(0), "move");
     if output.is_json {
@@ -164,7 +222,8 @@ fn stream(job: &Job, board: &Board, mut solutions: Solutions, most: usize, outpu
     }
     let is_complete = summary.outcome == Outcome::Solved && solutions.next().is_none();
     if output.is_json {
-        let rest = serde_json::to_string(&summary).map_err(std::io::Error::from)?;
+        let rest = serde_json::to_string(&Listed { solution: &summary, sequences: None, seconds: seconds(began) })
+            .map_err(std::io::Error::from)?;
         output.line(format_args!("],\"complete\":{is_complete},{}", &rest[1..]))?;
     } else {
         let ending = summary.reason.as_deref().unwrap_or("there are more");
@@ -177,7 +236,8 @@ fn stream(job: &Job, board: &Board, mut solutions: Solutions, most: usize, outpu
 pub(super) fn count(question: &arguments::Question, output: &mut Output) -> Done<Exit> {
     let mut solvers = Solvers::default();
     for_each_board(question, output, |job, output| {
-        let (board, solver) = (job.board.map_or_else(|| start_of(job.puzzle), Ok)?, solvers.of(job));
+        let (board, solver) =
+            (job.board.map_or_else(|| start_of(job.puzzle), Ok)?, solvers.of(job, &SolveOptions::default())?);
         let mut count = job.watch.during(|| solver.count(board))?;
         suggest_goals(job.puzzle, board, count.outcome, &mut count.reason);
         let text = match count.solutions.as_ref().zip(count.length) {
@@ -192,28 +252,4 @@ pub(super) fn count(question: &arguments::Question, output: &mut Output) -> Done
         if output.is_json { output.json(&count) } else { output.line(heading(job) + &text) }?;
         Ok(count.outcome.into())
     })
-}
-
-pub(super) fn replay(arguments: &arguments::Replay, output: &mut Output) -> Done<Exit> {
-    let has_board = arguments.words.len() > 1 && arguments.scramble.is_none() && arguments.puzzle.empty.is_none();
-    let (board, moves) = arguments.words.split_at(usize::from(has_board));
-    let text = board.first().map(|board| Text::given(board, "board")).transpose()?;
-    let puzzle = Puzzles::new(&arguments.puzzle)?.for_board(text.as_ref())?;
-    let board = match (text, &arguments.scramble) {
-        (Some(text), _) => text.read(|text| puzzle.read_one_board(text))?,
-        (None, Some(moves)) => scrambled(&puzzle, moves)?,
-        (None, None) => puzzle.start().cloned().ok_or_else(|| {
-            Error::input("`replay` needs a board and then the moves")
-                .with_help("like: movespace replay tactile RGB/RRR/GGG/BBB/RGB right")
-        })?,
-    };
-    let replay = Text::given(&moves.join(" "), "moves")?.read(|text| puzzle.read_replay(&board, text))?;
-    if output.is_json {
-        output.json(&replay)?;
-    } else {
-        let verdict = if replay.solved { "solved" } else { "not solved" };
-        output.line(style(format!("{}{verdict} after {}", title(&puzzle), counted(replay.length, "move"))).bold())?;
-        Game::new(&puzzle, &board, &replay.moves)?.print(output)?;
-    }
-    Ok(if replay.solved { Exit::Answered } else { Exit::NoSolution })
 }

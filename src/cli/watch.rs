@@ -32,7 +32,7 @@ struct Shown {
 
 impl Watch {
     /// From now on, Ctrl-C asks the work to stop and report what it has. A second one ends it at once.
-    pub fn new(resources: &Resources) -> Self {
+    pub fn new(resources: &Resources) -> crate::Result<Self> {
         let _ = ctrlc::set_handler(|| {
             if INTERRUPTED.swap(true, Relaxed) {
                 std::process::exit(Exit::Interrupted as i32);
@@ -42,6 +42,7 @@ impl Watch {
             threads: resources.threads,
             memory: resources.memory,
             time: resources.time_limit,
+            cache: super::cache::configured()?,
             ..Limits::default()
         };
         limits = limits.symmetry(resources.symmetry).cancel_on(Arc::clone(&INTERRUPTED));
@@ -50,7 +51,7 @@ impl Watch {
             let shown = Arc::clone(&shown);
             limits = limits.on_progress(move |progress| drop(shown.try_lock().map(|mut shown| shown.update(progress))));
         }
-        Self { limits, shown }
+        Ok(Self { limits, shown })
     }
 
     /// Runs `work` under the bar, and clears it away afterwards.

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::{Instructions, Tuning, memory};
+use super::{Cache, Instructions, Tuning, memory};
 use crate::words::bytes;
 use crate::{Error, Limits, Progress, Result};
 
@@ -74,6 +74,21 @@ impl Budget {
 
     pub fn uses_symmetry(&self) -> bool {
         !self.limits.ignores_symmetry
+    }
+
+    pub fn cache(&self) -> Option<&Cache> {
+        self.limits.cache.as_ref()
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// A budget for a last, short piece of work after this one's time is up or its job was cancelled.
+    pub fn afterwards(&self, time: Duration) -> Self {
+        let limits =
+            Limits { time: Some(time), memory: Some(self.memory), cancel: None, progress: None, ..self.limits.clone() };
+        Self { used: Arc::clone(&self.used), ..Self::new(&limits) }
     }
 
     /// Fails once the time is up or the job is cancelled.

@@ -46,9 +46,13 @@ impl Instructions {
         ["portable", "AVX2", "AVX-512"][self.0 as usize]
     }
 
+    pub fn has_vectors(self) -> bool {
+        self.0 != Level::Portable
+    }
+
     #[cfg(target_arch = "x86_64")]
     pub fn has_avx2(self) -> bool {
-        self.0 != Level::Portable
+        self.has_vectors()
     }
 
     #[cfg(target_arch = "x86_64")]

@@ -82,6 +82,44 @@ impl DerefMut for Words {
     }
 }
 
+/// The words of a finished table, which were either just built or are in a file.
+pub(crate) struct Stored {
+    /// Searches read these all the time, and should not have to ask who owns them.
+    words: *const [u64],
+    _owner: Box<dyn Send + Sync>,
+}
+
+// SAFETY: the words are never written, and their owner can be sent and shared.
+unsafe impl Send for Stored {}
+// SAFETY: as above.
+unsafe impl Sync for Stored {}
+
+impl Stored {
+    pub(super) fn built(words: Words) -> Self {
+        let owner = Box::new(words);
+        Self { words: &raw const **owner, _owner: owner }
+    }
+
+    /// The words of `file` from byte `start` on, which is on a page.
+    pub(super) fn map(file: &std::fs::File, start: usize, reservation: Reservation) -> Option<Self> {
+        // SAFETY: a table's file is never written to once it has its name. It is only replaced
+        // or removed, which leaves this mapping as it is.
+        let map = unsafe { memmap2::Mmap::map(file) }.ok()?;
+        let words: *const [u64] = bytemuck::try_cast_slice(map.get(start..)?).ok()?;
+        Some(Self { words, _owner: Box::new((map, reservation)) })
+    }
+}
+
+impl Deref for Stored {
+    type Target = [u64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u64] {
+        // SAFETY: the owner keeps them where they are, on the heap or in a mapping, for as long as this lives.
+        unsafe { &*self.words }
+    }
+}
+
 /// Four fifths of what is free, within the limits of the container and of the process.
 pub(super) fn default_limit() -> u64 {
     let read = |path: &Path| std::fs::read_to_string(path).ok();

@@ -1,12 +1,14 @@
 //! The machine underneath: its instructions, its memory, its threads and its clock.
 
 mod budget;
+mod cache;
 mod instructions;
 mod memory;
 
 pub(crate) use budget::{Budget, Reservation};
+pub(crate) use cache::{Cache, TableName};
 pub(crate) use instructions::{Instructions, prefetch};
-pub(crate) use memory::Words;
+pub(crate) use memory::{Stored, Words};
 
 /// Choices that the engine makes by itself, open to tests so that they reach every path.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +23,8 @@ pub(crate) struct Tuning {
 #[cfg_attr(not(test), expect(dead_code, reason = "only tests force a store"))]
 pub(crate) enum StoreChoice {
     Sparse,
+    /// Heuristic search alone, with the tables of this tier, wrapping round.
+    Guided(usize),
     /// The layout with this number among all that are possible, wrapping round.
     Dense(usize),
 }

@@ -49,7 +49,12 @@ impl Move {
     }
 
     pub fn is_legal(&self, board: &[Piece]) -> bool {
-        let is_hole = |&cell: &Cell| board[cell] == HOLE;
+        self.is_legal_where(|cell| board[cell] == HOLE)
+    }
+
+    #[inline(always)]
+    pub fn is_legal_where(&self, is_hole: impl Fn(Cell) -> bool) -> bool {
+        let is_hole = |&cell: &Cell| is_hole(cell);
         self.needs_holes.iter().all(is_hole)
             && !self.needs_pieces.iter().any(is_hole)
             && (self.needs_any_hole.is_empty() || self.needs_any_hole.iter().any(is_hole))
@@ -58,8 +63,15 @@ impl Move {
     /// The board after this move. `twists` has the number of orientations of each kind.
     pub fn apply(&self, board: &[Piece], twists: &[u8]) -> Vec<Piece> {
         let mut after = board.to_vec();
-        self.play(&mut after, twists);
+        self.play_into(board, &mut after, twists);
         after
+    }
+
+    /// Like `apply`, into a board that is at hand.
+    pub fn play_into(&self, board: &[Piece], after: &mut [Piece], twists: &[u8]) {
+        after.copy_from_slice(board);
+        self.carries.iter().for_each(|carry| after[carry.to] = board[carry.from].twisted(carry.twist, twists));
+        self.toggle(after);
     }
 
     /// Like `apply`, in place, so that a move costs no more on a large board than on a small one.
@@ -68,6 +80,10 @@ impl Move {
         for (carry, piece) in self.carries.iter().zip(lifted) {
             board[carry.to] = piece.twisted(carry.twist, twists);
         }
+        self.toggle(board);
+    }
+
+    fn toggle(&self, board: &mut [Piece]) {
         if let Some(cell) = self.toggles {
             board[cell] = if board[cell] == HOLE { PEG } else { HOLE };
         }

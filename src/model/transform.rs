@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::{Carry, Cell, Move};
+use super::{Carry, Cell, Move, Piece};
 
 /// For each cell: where its new piece comes from, and how far that piece turns on the way.
 ///
@@ -32,13 +32,22 @@ impl Transform {
         self.source[to] = from as u16;
     }
 
+    /// The board after it. Here `twists` has the number of orientations of each kind.
+    pub fn apply(&self, board: &[Piece], twists: &[u8]) -> Vec<Piece> {
+        self.source
+            .iter()
+            .zip(&self.twist)
+            .map(|(&source, &twist)| board[usize::from(source)].twisted(twist, twists))
+            .collect()
+    }
+
     /// This and then `next`.
     pub fn then(&self, next: &Self, twists: &[u8]) -> Self {
         let mut result = next.clone();
         for (cell, &between) in next.source.iter().enumerate() {
             let sum = u16::from(self.twist[usize::from(between)]) + u16::from(next.twist[cell]);
             result.source[cell] = self.source[usize::from(between)];
-            result.twist[cell] = (sum % u16::from(twists[cell])) as u8;
+            result.twist[cell] = sum.checked_sub(twists[cell].into()).unwrap_or(sum) as u8;
         }
         result
     }

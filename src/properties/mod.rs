@@ -4,6 +4,7 @@
 
 mod census;
 mod formats;
+mod guided;
 mod puzzles;
 mod reference;
 mod solve;

@@ -184,7 +184,7 @@ fn picture(
     text
 }
 
-fn tiles(rng: &mut Rng, cells: usize, holes: usize) -> String {
+pub fn tiles(rng: &mut Rng, cells: usize, holes: usize) -> String {
     let mut marks = labels(rng, cells - holes);
     marks.resize(cells, "0".into());
     if rng.bool() {

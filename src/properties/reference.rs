@@ -20,6 +20,15 @@ pub type Boards = IndexMap<Vec<Piece>, Reached, FxBuildHasher>;
 
 /// Every board that `game` makes of `roots`. No move is made from a board that `ends`.
 pub fn search(game: &Game, roots: &[Vec<Piece>], ends: impl Fn(&[Piece]) -> bool) -> Option<Boards> {
+    search_within(game, roots, ends, MOST_BOARDS)
+}
+
+pub fn search_within(
+    game: &Game,
+    roots: &[Vec<Piece>],
+    ends: impl Fn(&[Piece]) -> bool,
+    most: usize,
+) -> Option<Boards> {
     let mut boards: Boards =
         roots.iter().map(|root| (root.clone(), Reached { depth: 0, sequences: 1u8.into(), last_moves: 1 })).collect();
     let mut walked = 0;
@@ -37,7 +46,7 @@ pub fn search(game: &Game, roots: &[Vec<Piece>], ends: impl Fn(&[Piece]) -> bool
             }
         }
         walked += 1;
-        if boards.len() > MOST_BOARDS {
+        if boards.len() > most {
             return None;
         }
     }

@@ -12,7 +12,7 @@ use crate::model::PEG;
 use crate::{Board, CensusOptions, Outcome, Puzzle, Rules};
 
 /// A random board of the puzzle's pieces: a walk from the goal, or any arrangement at all.
-fn random_board(puzzle: &Puzzle, rng: &mut Rng) -> Board {
+pub fn random_board(puzzle: &Puzzle, rng: &mut Rng) -> Board {
     let mut board = pieces(puzzle);
     let (legend, game) = (board.legend.clone(), puzzle.single_game(&board.legend));
     if puzzle.rules != Rules::Jump && rng.bool() {
@@ -26,9 +26,9 @@ fn random_board(puzzle: &Puzzle, rng: &mut Rng) -> Board {
 }
 
 /// What the plain search says of one board.
-struct Expected {
-    board: Board,
-    shortest: Option<(usize, BigUint)>,
+pub struct Expected {
+    pub board: Board,
+    pub shortest: Option<(usize, BigUint)>,
     /// What `count` counts.
     solutions: BigUint,
     fewest_pegs: usize,
@@ -39,7 +39,7 @@ fn games(puzzle: &Puzzle, board: &Board) -> Option<Boards> {
     search(&puzzle.single_game(&board.legend), std::slice::from_ref(&board.cells), |board| puzzle.goal.accepts(board))
 }
 
-fn expect(puzzle: &Puzzle, board: Board) -> Option<Expected> {
+pub fn expect(puzzle: &Puzzle, board: Board) -> Option<Expected> {
     let boards = search(&puzzle.game(&board.legend).unwrap(), std::slice::from_ref(&board.cells), |_| false)?;
     let shortest = shortest(&boards, &puzzle.goal);
     let solutions = match puzzle.rules {

@@ -1,11 +1,13 @@
 //! The boards that lie on solutions, layer by layer.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 use crate::Result;
 use crate::machine::Budget;
-use crate::model::{Goal, Piece};
-use crate::sweep::{Expander, Layer, Tallies};
+use crate::model::{Game, Goal, Piece};
+use crate::sweep::{Expander, Keys, Layer, Tallies};
 
 /// Every board of layer `i` is `i` moves from the start, and has a move into the next layer or is a goal.
 pub(crate) struct Corridor {
@@ -16,6 +18,14 @@ pub(crate) struct Corridor {
 }
 
 impl Corridor {
+    /// Only the start, to be extended.
+    pub fn at(game: &Game, start: &[Piece], budget: &Budget) -> Result<Self> {
+        let roots = [start.to_vec()];
+        let keys = Arc::new(Keys::new(game, &roots));
+        let layers = vec![Layer::of_boards(&keys, &roots, budget)?];
+        Ok(Self { forwards: Expander::new(game.clone(), keys, budget)?, layers, early_goal: None })
+    }
+
     /// The boards of `layers` from which `last`, a part of the layer after them, can be reached.
     pub fn leading_to(last: Layer, layers: &[Layer], forwards: &Expander, budget: &Budget) -> Result<Self> {
         let backwards = (!forwards.game.is_chained).then(|| forwards.reversed(budget)).transpose()?;

@@ -1,7 +1,7 @@
 //! Two sweeps, from the board and from the goal, until they meet.
 
 use super::corridor::Corridor;
-use super::{EXHAUSTED, Miss};
+use super::{Attempt, EXHAUSTED, Miss};
 use crate::Result;
 use crate::machine::Budget;
 use crate::model::{Goal, Piece};
@@ -11,27 +11,41 @@ use crate::sweep::{Expander, Filter, Layers};
 pub(crate) struct Meeting {
     forwards: Expander,
     from_goal: Layers,
-    /// Children made so far, for all boards together.
-    pub effort: f64,
+    /// A sweep that was declined, which may be taken up again: its start, its layers and its effort.
+    paused: Option<(Vec<Piece>, Layers, f64)>,
+    /// Children made so far, for all boards together; and what that would be with the layer last asked for.
+    effort: f64,
+    pub wanted_effort: f64,
 }
 
 impl Meeting {
     pub fn new(forwards: Expander, goals: &[Vec<Piece>], budget: &Budget) -> Result<Self> {
-        Ok(Self { from_goal: Layers::new(forwards.reversed(budget)?, goals, true, budget)?, forwards, effort: 0.0 })
+        Ok(Self {
+            from_goal: Layers::new(forwards.reversed(budget)?, goals, true, budget)?,
+            forwards,
+            paused: None,
+            effort: 0.0,
+            wanted_effort: 0.0,
+        })
     }
 
-    /// The shortest solutions of `start`. `length` is theirs, where all solutions have one length.
+    /// The shortest solutions. `length` is theirs, where all solutions have one length.
     ///
-    /// Before each layer, `goes_on` is told what the effort would come to. If it declines, the result is `None`.
+    /// Before each layer, `goes_on` is told what the effort would come to, for all boards and for this one.
+    /// If it declines, the result is `None`.
     pub fn corridor(
         &mut self,
-        start: &[Piece],
+        attempt: &mut Attempt,
         length: Option<usize>,
-        mut goes_on: impl FnMut(f64) -> bool,
+        mut goes_on: impl FnMut(f64, f64) -> bool,
         budget: &Budget,
     ) -> Result<Option<Corridor>, Miss> {
+        let start = attempt.board;
         let key = self.forwards.keys.key(start).ok_or(EXHAUSTED)?;
-        let mut from_start = Layers::new(self.forwards.clone(), &[start.to_vec()], true, budget)?;
+        let (mut from_start, mut own_effort) = match self.paused.take().filter(|(board, ..)| board == start) {
+            Some((_, layers, effort)) => (layers, effort),
+            None => (Layers::new(self.forwards.clone(), &[start.to_vec()], true, budget)?, 0.0),
+        };
         let mut rest =
             self.from_goal.layers.iter().position(|layer| layer.contains(&key)).unwrap_or(self.from_goal.depth());
         let middle = loop {
@@ -54,16 +68,20 @@ impl Meeting {
                 &mut self.from_goal
             };
             // Each layer has a fixed cost too, which is what counts on small boards.
-            let effort = self.effort + side.next_effort() + 200.0;
-            if !goes_on(effort) {
+            let effort = side.next_effort() + 200.0;
+            (self.wanted_effort, attempt.bound) = (self.effort + effort, attempt.bound.max(depth + 1));
+            if !goes_on(self.wanted_effort, own_effort + effort) {
+                self.paused = Some((start.to_vec(), from_start, own_effort));
                 return Ok(None);
             }
-            self.effort = effort;
+            (self.effort, own_effort) = (self.wanted_effort, own_effort + effort);
+            attempt.work.add(side.last().len() as u64, 0);
             budget.enter_depth(depth + 1);
             if !side.grow(budget).map_err(|error| Miss::Stopped(error, length.unwrap_or(depth + 1)))? {
                 return Err(EXHAUSTED);
             }
             rest = self.from_goal.depth();
+            attempt.work.add(0, from_start.len() + self.from_goal.len());
         };
         let before = &from_start.layers[..from_start.depth()];
         let stopped = |error| Miss::Stopped(error, before.len() + rest);
@@ -77,21 +95,29 @@ impl Meeting {
 
 /// The shortest solutions by one sweep from the start, where there can be none from the goal:
 /// it accepts too many boards to list, or jumps are chained. Only boards that pass `filter` are searched.
+/// `None` if that takes more than `most_effort` children.
 pub(super) fn sweep_to_goal(
     forwards: &Expander,
-    start: &[Piece],
+    attempt: &mut Attempt,
     goal: &Goal,
     filter: Option<Filter>,
+    most_effort: f64,
     budget: &Budget,
-) -> Result<Corridor, Miss> {
+) -> Result<Option<Corridor>, Miss> {
+    let start = attempt.board;
     let mut layers = Layers::new(forwards.clone(), &[start.to_vec()], true, budget)?.with_filter(filter);
     loop {
         let depth = layers.depth();
         let stopped = |error| Miss::Stopped(error, depth);
         let solved = layers.last().filter(|key| goal.accepts(&forwards.keys.board(key)), budget).map_err(stopped)?;
         if solved.len() > 0 {
-            return Corridor::leading_to(solved, &layers.layers[..depth], forwards, budget).map_err(stopped);
+            return Corridor::leading_to(solved, &layers.layers[..depth], forwards, budget).map(Some).map_err(stopped);
         }
+        attempt.bound = attempt.bound.max(depth + 1);
+        if layers.len() as f64 + layers.next_effort() > most_effort {
+            return Ok(None);
+        }
+        attempt.work.add(layers.last().len() as u64, layers.len());
         budget.enter_depth(depth + 1);
         if !layers.grow(budget).map_err(|error| Miss::Stopped(error, depth + 1))? {
             return Err(EXHAUSTED);

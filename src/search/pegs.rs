@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::beam::{Beam, Judge};
 use super::corridor::Corridor;
 use super::meeting::sweep_to_goal;
-use super::{EXHAUSTED, Meeting, Miss, Route};
+use super::{Attempt, EXHAUSTED, Meeting, Miss, Route};
 use crate::machine::Budget;
 use crate::model::{Game, Goal, PEG, Piece};
 use crate::structure::{PositionClasses, Symmetry};
@@ -96,9 +96,12 @@ impl<'a> PegSearch<'a> {
             Some((goals, jumps)) if matches!(&goals[..], [goal] if goal.iter().zip(self.start).all(|(a, b)| a != b)) => {
                 self.winning_by_halves(forwards, jumps).map_err(|error| Miss::Stopped(error, jumps))
             }
-            Some((goals, jumps)) => {
-                Meeting::new(forwards, &goals, self.budget)?.corridor(self.start, Some(jumps), |_| true, self.budget)
-            }
+            Some((goals, jumps)) => Meeting::new(forwards, &goals, self.budget)?.corridor(
+                &mut Attempt::new(self.start, 0),
+                Some(jumps),
+                |_, _| true,
+                self.budget,
+            ),
             None => return self.winning_at_any_depth(forwards),
         };
         match winning {
@@ -167,7 +170,10 @@ impl<'a> PegSearch<'a> {
         let keys = winning.as_ref().map_or_else(|| self.keys(), |winning| Ok(Arc::clone(&winning.forwards.keys)))?;
         let forwards = Expander::new(self.puzzle.game(&self.puzzle.legend)?, Arc::clone(&keys), self.budget)?;
         let winning = || winning.map_or_else(|| self.winning(&keys), Ok);
-        let sweep = |filter| sweep_to_goal(&forwards, self.start, &self.puzzle.goal, filter, self.budget);
+        let sweep = |filter| {
+            let attempt = &mut Attempt::new(self.start, 0);
+            sweep_to_goal(&forwards, attempt, &self.puzzle.goal, filter, f64::INFINITY, self.budget)?.ok_or(EXHAUSTED)
+        };
         let corridor = match self.goals()? {
             None => sweep(None)?,
             Some(_) if forwards.game.is_chained => sweep(Some(self.filter(Arc::new(winning()?))))?,

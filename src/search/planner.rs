@@ -1,171 +1,293 @@
 //! Chooses how to solve the boards of a puzzle that removes no pieces.
 //!
-//! It starts by meeting in the middle, which is quick for easy boards. Once that has cost as much as
-//! a table of every board would, it builds the table, and all further boards are answered from it.
+//! Which exact method is best depends on the board, so they take turns with ever more work, and the
+//! one that has proved more gets more. A quick search stands by for when they run out of time or hope.
 
 use std::sync::Arc;
 
-use super::meeting::sweep_to_goal;
-use super::{EXHAUSTED, Meeting, Miss, Route};
-use crate::Result;
+use super::exhaustive::Exhaustive;
+use super::guided::{Guided, Weights};
+use super::problem::Problem;
+use super::quick::Quick;
+use super::{Algorithm, Attempt, Heuristic, Miss, Route, SolveOptions, Walk};
 use crate::machine::{Budget, StoreChoice};
-use crate::model::{Game, Goal, Legend, Piece};
-use crate::structure::{Obstacles, Orbits, Survey, Symmetry};
-use crate::sweep::{Expander, Keys, Layout, Table, sweep};
+use crate::model::Piece;
+use crate::structure::{Obstacles, Survey};
+use crate::{Error, ErrorKind};
 
-/// The most cells in all the boards of a partial goal together, for them to be swept from.
-const MOST_GOAL_CELLS: usize = 4_000_000;
-const NANOSECONDS_PER_CHILD: f64 = 60.0;
-/// Effort below which a table is not worth a thought.
-const TRIVIAL_EFFORT: f64 = 10_000.0;
+// Work is in nanoseconds of one thread, by rough models.
+const FIRST_TURN: f64 = 1e6;
+/// The work that a quick search of the usual effort is worth, and what an exact one gets before it.
+const QUICK_WORK: (f64, f64) = (2e8, 2e7);
+/// With no time limit, the work after which a proof is given up: where there is no hope of one, where the
+/// puzzle is so large that only easy boards have one, and in any case.
+const PATIENCE: [f64; 3] = [1e9, 2e10, 1.5e12];
+/// There is no hope where a quick solution is this much longer than what is proved.
+const HOPELESS_GAP: usize = 60;
+/// The boards of a puzzle in which only easy boards have a proof: with tile tables, and without.
+const VAST: (f64, f64) = (1e26, 1e21);
+/// How long a quick search may take after a limit has stopped the exact one.
+const LAST_CHANCE: std::time::Duration = std::time::Duration::from_secs(1);
 
-/// The symmetries that are worth finding for a sweep from `roots`, which has at most `boards` boards.
-pub(crate) fn symmetries_for_speed(game: &Game, roots: &[Vec<Piece>], boards: f64, budget: &Budget) -> Vec<Symmetry> {
-    // The search may take a hundredth of the time that it could save.
-    let effort =
-        if budget.tuning().store.is_some() { 1e6 } else { (boards * game.moves.len() as f64 / 500.0).min(2e6) };
-    match roots {
-        [root] if budget.uses_symmetry() && effort > 1000.0 => {
-            Symmetry::of_moves(game, root, Layout::MOST_SYMMETRIES, effort as usize).0
-        }
-        _ => vec![Symmetry::identity(game)],
-    }
+/// A solution, in single steps.
+pub(crate) struct Found {
+    pub steps: Vec<usize>,
+    pub length: usize,
+    /// Why it is not known to be shortest.
+    pub doubt: Option<Doubt>,
+}
+
+pub(crate) enum Doubt {
+    /// A short solution was all that was asked for.
+    Asked,
+    OutOfReach,
+    Stopped(Error),
+}
+
+enum Shortest {
+    Route(Route),
+    Moves(Vec<usize>),
 }
 
 pub(crate) struct Planner {
-    game: Arc<Game>,
-    goal: Goal,
-    orbits: Orbits,
-    /// The pieces in each orbit, of every board that this can solve.
-    contents: Vec<(usize, u16)>,
-    goals: Option<Vec<Vec<Piece>>>,
-    obstacles: Option<(Obstacles, Game)>,
-    meeting: Option<Meeting>,
-    /// `None` until it is first asked for.
-    layout: Option<Option<(Layout, Survey)>>,
-    table: Option<Swept>,
-}
-
-struct Swept {
-    table: Arc<Table>,
-    depths: Vec<u64>,
-    total: u64,
+    pub problem: Arc<Problem>,
+    options: SolveOptions,
+    obstacles: Option<Obstacles>,
+    /// `None` where it stands no chance, or another method was asked for.
+    exhaustive: Option<Exhaustive>,
+    guided: Guided,
+    quick: Quick,
 }
 
 impl Planner {
-    /// For boards with the pieces of `board`. `single` is `game` in single steps.
-    pub fn new(game: Game, single: Game, goal: &Goal, board: &[Piece], legend: &Legend) -> Self {
-        let orbits = Orbits::of(&game);
-        let contents = orbits.contents(&goal.only_board().unwrap_or_else(|| board.to_vec()));
-        let mut goals = goal.boards(board, legend, MOST_GOAL_CELLS / board.len());
-        goals.iter_mut().for_each(|goals| goals.retain(|goal| orbits.contents(goal) == contents));
-        let obstacles = goal.only_board().map(|goal| (Obstacles::new(&single, goal), single));
+    pub fn new(problem: Problem, options: &SolveOptions, budget: &Budget) -> Self {
+        let problem = Arc::new(problem);
+        let is_chosen = options.algorithm != Algorithm::Auto || options.heuristic != Heuristic::Auto || options.trace;
+        let is_exhaustive = match budget.tuning().store {
+            Some(choice) => !matches!(choice, StoreChoice::Guided(_)),
+            None => !(problem.is_classic() && problem.slides_singly() && problem.cells() > 9),
+        };
         Self {
-            game: Arc::new(game),
-            goal: goal.clone(),
-            orbits,
-            contents,
-            goals,
-            obstacles,
-            meeting: None,
-            layout: None,
-            table: None,
+            obstacles: problem.puzzle.goal.only_board().map(|goal| Obstacles::new(&problem.single, goal)),
+            exhaustive: (is_exhaustive && !is_chosen).then(|| Exhaustive::new(&problem)),
+            guided: Guided::new(&problem, Some(options.heuristic).filter(|_| options.algorithm != Algorithm::Uniform)),
+            quick: Quick::new(&problem),
+            options: options.clone(),
+            problem,
         }
     }
 
-    /// Whether its goals are the right ones for `board`.
-    pub fn serves(&self, board: &[Piece]) -> bool {
-        self.obstacles.is_some() || self.orbits.contents(board) == self.contents
+    /// What the heuristic in use says of `board`.
+    pub fn estimate(&self, board: &[Piece]) -> usize {
+        self.guided.estimate(board).unwrap_or(0)
     }
 
-    pub fn route(&mut self, board: &[Piece], budget: &Budget) -> Result<Route, Miss> {
-        if let Some(reason) = self.obstacles.as_ref().and_then(|(obstacles, single)| obstacles.find(single, board)) {
-            return Err(Miss::Unsolvable(reason));
+    #[cfg(feature = "cli")]
+    pub fn build_tables(&mut self, budget: &Budget) -> crate::Result<Option<String>> {
+        self.guided.build_largest(budget)
+    }
+
+    fn rule_out(&self, board: &[Piece]) -> Result<(), Miss> {
+        if self.problem.goals.as_ref().is_some_and(Vec::is_empty) {
+            return Err(Miss::Unsolvable("the pieces that the goal names cannot all get to their cells"));
         }
-        let forwards = |boards: &[Vec<Piece>]| {
-            Expander::new(Game::clone(&self.game), Arc::new(Keys::new(&self.game, boards)), budget)
+        self.obstacles
+            .as_ref()
+            .and_then(|obstacles| obstacles.find(&self.problem.single, board))
+            .map_or(Ok(()), |reason| Err(Miss::Unsolvable(reason)))
+    }
+
+    /// Every shortest solution.
+    pub fn route(&mut self, attempt: &mut Attempt, budget: &Budget) -> Result<Route, Miss> {
+        self.rule_out(attempt.board)?;
+        let shortest = self.shortest(attempt, f64::INFINITY, budget);
+        self.guided.count_board();
+        match shortest? {
+            Some(Shortest::Route(route)) => Ok(route),
+            Some(Shortest::Moves(moves)) => {
+                attempt.bound = moves.len();
+                Ok(Route::through(self.guided.corridor(attempt, moves.len(), budget)?, attempt.board))
+            }
+            None => Err(Error::limit("the search has grown past all measure").into()),
+        }
+    }
+
+    /// One solution: a shortest, if the options and the limits allow.
+    pub fn first(&mut self, attempt: &mut Attempt, budget: &Budget) -> Result<Found, Miss> {
+        self.rule_out(attempt.board)?;
+        let mut best = None;
+        let ending = match self.options.quick {
+            true => self.improve(attempt, &mut best, budget),
+            false => self.prove(attempt, &mut best, budget),
         };
-        let goals = match &self.goals {
-            None => {
-                return Ok(Route::through(
-                    sweep_to_goal(&forwards(&[board.to_vec()])?, board, &self.goal, None, budget)?,
-                    board,
-                ));
-            }
-            Some(goals) if goals.is_empty() => {
-                return Err(Miss::Unsolvable("the pieces that the goal names cannot all get to their cells"));
-            }
-            Some(goals) => goals,
-        };
-        while self.table.is_none() {
-            let meeting = match &mut self.meeting {
-                Some(meeting) => meeting,
-                empty => empty.insert(Meeting::new(forwards(&goals[..1])?, goals, budget)?),
-            };
-            let (game, layout) = (&*self.game, &mut self.layout);
-            let is_forced = matches!(budget.tuning().store, Some(StoreChoice::Dense(_)));
-            let goes_on = |effort: f64| {
-                (effort < TRIVIAL_EFFORT && !is_forced)
-                    || (layout.get_or_insert_with(|| plan_table(game, goals, budget)).as_ref())
-                        .is_none_or(|(layout, _)| !is_forced && effort * NANOSECONDS_PER_CHILD < layout.nanoseconds)
-            };
-            let miss = match meeting.corridor(board, None, goes_on, budget) {
-                Ok(Some(corridor)) => return Ok(Route::through(corridor, board)),
-                Ok(None) => None,
-                Err(miss @ Miss::Unsolvable(_)) => return Err(miss),
-                Err(miss) => Some(miss),
-            };
-            // Out of memory, the table may still fit where the layers did not.
-            self.meeting = None;
-            if miss.is_some() && layout.as_ref().is_none_or(Option::is_some) {
-                *layout = Some(plan_table(game, goals, budget));
-            }
-            if let Err(error) = budget.check() {
-                return Err(miss.unwrap_or(error.into()));
-            }
-            match (layout.replace(None).flatten(), miss) {
-                (Some((layout, survey)), _) => {
-                    let total = survey.most as u64;
-                    let table = Table::new(layout, &game.reversed(), goals, survey, budget)
-                        .inspect_err(|_| self.layout = None)?;
-                    self.table =
-                        table.map(|table| Swept { table: Arc::new(table), depths: vec![goals.len() as u64], total });
+        self.guided.count_board();
+        let doubt = match ending {
+            Ok(doubt) => doubt,
+            Err(Miss::Stopped(error, bound)) if error.kind() == ErrorKind::Limit => {
+                attempt.bound = attempt.bound.max(bound);
+                let doubt = if self.options.quick && best.is_some() { Doubt::Asked } else { Doubt::Stopped(error) };
+                if best.is_none() {
+                    // It is a bonus, so its own failure is not news.
+                    let _ = self.try_quick(attempt, &mut best, 0.25, &budget.afterwards(LAST_CHANCE));
                 }
-                (None, Some(miss)) => return Err(miss),
-                (None, None) => {}
+                doubt
             }
+            Err(miss) => return Err(miss),
+        };
+        match (best, doubt) {
+            // Which shortest solution a stopped search would have given is not known, so it stays stopped.
+            (Some(found), doubt @ Doubt::Stopped(_)) => Ok(Found { doubt: Some(doubt), ..found }),
+            (Some(found), doubt) => Ok(Found { doubt: (found.length > attempt.bound).then_some(doubt), ..found }),
+            (None, Doubt::Stopped(error)) => Err(error.into()),
+            (None, _) => Err(Error::limit(
+                "no solution was found in reasonable time; with a time limit, the search goes on until that is up",
+            )
+            .into()),
         }
-        self.table.as_mut().ok_or(EXHAUSTED)?.route(&self.game, board, budget).inspect_err(|miss| {
-            // A layer that was cut short leaves the table unfit for later boards.
-            if matches!(miss, Miss::Stopped(..)) {
-                (self.table, self.layout) = (None, None);
-            }
-        })
     }
-}
 
-fn plan_table(game: &Game, goals: &[Vec<Piece>], budget: &Budget) -> Option<(Layout, Survey)> {
-    let survey = game.is_reversible.then(|| Survey::new(game, goals))?;
-    let symmetries = symmetries_for_speed(game, goals, if survey.most < 1e18 { survey.most } else { 0.0 }, budget);
-    let layout = Layout::choose(game, goals, &survey, &symmetries, budget)
-        .filter(|layout| layout.bytes <= budget.memory as f64)?;
-    Some((layout, survey))
-}
+    fn found(&self, steps: Vec<usize>) -> Found {
+        Found { length: self.problem.puzzle.group_steps(&steps).count(), steps, doubt: None }
+    }
 
-impl Swept {
-    /// Sweeps on until `board` is met.
-    fn route(&mut self, game: &Arc<Game>, board: &[Piece], budget: &Budget) -> Result<Route, Miss> {
-        if self.table.depth_modulo_three(board).is_none() {
-            let table = Arc::get_mut(&mut self.table)
-                .ok_or_else(|| crate::Error::limit("an earlier answer still uses the table"))?;
-            budget.expect(Some(self.total));
-            budget.report(self.depths.iter().sum());
-            let has_ended =
-                sweep(table, &mut self.depths, budget, |table, _| Ok(table.depth_modulo_three(board).is_none()));
-            if has_ended.map_err(|error| Miss::Stopped(error, self.depths.len()))? {
-                return Err(EXHAUSTED);
+    /// Whether an exact search ends within `allowance`. If so, its solution is the `best`.
+    fn try_exact(
+        &mut self,
+        attempt: &mut Attempt,
+        best: &mut Option<Found>,
+        allowance: f64,
+        budget: &Budget,
+    ) -> Result<bool, Miss> {
+        let method = attempt.work.method.clone();
+        let moves = match self.shortest(attempt, allowance, budget) {
+            Ok(Some(Shortest::Moves(moves))) => moves,
+            Ok(Some(Shortest::Route(route))) => Walk::new(route).next().unwrap_or_default(),
+            other => {
+                best.as_ref().inspect(|_| attempt.work.method = method);
+                return other.map(|_| false);
+            }
+        };
+        let found = best.insert(self.found(self.problem.game.single_steps(&moves)));
+        if self.options.algorithm != Algorithm::Greedy {
+            attempt.bound = found.length;
+        }
+        Ok(true)
+    }
+
+    fn try_quick(
+        &mut self,
+        attempt: &mut Attempt,
+        best: &mut Option<Found>,
+        effort: f64,
+        budget: &Budget,
+    ) -> Result<(), Miss> {
+        let mut own = Attempt::new(attempt.board, 0);
+        let solved = self.quick.solve(&mut own, effort, budget);
+        attempt.work.add(own.work.nodes_expanded, own.work.most_nodes_held);
+        if let Some((found, method)) = solved?.map(|(steps, method)| (self.found(steps), method))
+            && best.as_ref().is_none_or(|best| found.length < best.length)
+        {
+            (*best, attempt.work.method) = (Some(found), method.into());
+        }
+        Ok(())
+    }
+
+    /// Looks for a shortest solution for as long as there is hope.
+    fn prove(&mut self, attempt: &mut Attempt, best: &mut Option<Found>, budget: &Budget) -> Result<Doubt, Miss> {
+        let is_patient = budget.time_left().is_some() || self.options.algorithm != Algorithm::Auto;
+        if self.try_exact(attempt, best, if is_patient { f64::INFINITY } else { PATIENCE[0] }, budget)? {
+            return Ok(Doubt::Asked);
+        }
+        let vast = if Guided::has_tile_tables(&self.problem) { VAST.0 } else { VAST.1 };
+        let is_vast = Survey::new(&self.problem.game, std::slice::from_ref(&self.problem.sample)).most > vast;
+        let is_hopeless = is_vast && self.problem.rectangle().is_some() && {
+            self.try_quick(attempt, best, 1.0, budget)?;
+            best.as_ref().is_some_and(|best| best.length > attempt.bound + HOPELESS_GAP)
+        };
+        if !is_hopeless && !self.try_exact(attempt, best, PATIENCE[if is_vast { 1 } else { 2 }], budget)? {
+            let mut effort = 1.0;
+            while best.is_none() && effort * QUICK_WORK.0 <= PATIENCE[1] * 4.0 {
+                self.try_quick(attempt, best, effort, budget)?;
+                effort *= 4.0;
             }
         }
-        Ok(Route::down(Arc::clone(&self.table), Arc::clone(game), board))
+        Ok(Doubt::OutOfReach)
+    }
+
+    /// Quick and exact searches by turns, until there is a solution; with a time limit, until that is up.
+    fn improve(&mut self, attempt: &mut Attempt, best: &mut Option<Found>, budget: &Budget) -> Result<Doubt, Miss> {
+        let is_timed = budget.time_left().is_some();
+        let mut effort = if is_timed { 1.0 / 64.0 } else { 1.0 };
+        let mut has_memory = [true; 2];
+        // One of the two may run out of memory while the other has enough.
+        let mut unless_full = |side: usize, ending: Result<bool, Miss>| match ending {
+            Err(Miss::Stopped(error, _))
+                if error.kind() == ErrorKind::Limit && budget.check().is_ok() && has_memory[1 - side] =>
+            {
+                has_memory[side] = false;
+                Ok(false)
+            }
+            ending => ending,
+        };
+        loop {
+            let allowance = effort * if effort > 1.0 { QUICK_WORK.0 } else { QUICK_WORK.1 };
+            if unless_full(0, self.try_exact(attempt, best, allowance, budget))? {
+                return Ok(Doubt::Asked);
+            }
+            unless_full(1, self.try_quick(attempt, best, effort, budget).map(|()| false))?;
+            if best
+                .as_ref()
+                .map_or(!is_timed && allowance > PATIENCE[2], |best| !is_timed || best.length <= attempt.bound)
+            {
+                return Ok(Doubt::Asked);
+            }
+            budget.check()?;
+            effort *= if effort < 1.0 { 4.0 } else { 2.0 };
+        }
+    }
+
+    /// `None` if that would take the attempt's work past `most`.
+    fn shortest(&mut self, attempt: &mut Attempt, most: f64, budget: &Budget) -> Result<Option<Shortest>, Miss> {
+        let (weights, name) = match self.options.algorithm {
+            Algorithm::Auto | Algorithm::IdaStar => return self.by_turns(attempt, most, budget),
+            Algorithm::AStar => (Weights::A_STAR, "A*"),
+            Algorithm::Uniform => (Weights::A_STAR, "uniform-cost search"),
+            Algorithm::Greedy => (Weights::GREEDY, "greedy search"),
+        };
+        let moves = self.guided.best_first(attempt, weights, most, budget);
+        attempt.work.method = format!("{name} with {}", attempt.work.method);
+        Ok(moves?.map(Shortest::Moves))
+    }
+
+    fn by_turns(&mut self, attempt: &mut Attempt, most: f64, budget: &Budget) -> Result<Option<Shortest>, Miss> {
+        let (mut turn, mut does_sweep_lead) = (FIRST_TURN.max(attempt.nanoseconds), true);
+        loop {
+            let is_alone = self.exhaustive.as_ref().is_none_or(Exhaustive::is_spent);
+            if let Some(exhaustive) = self.exhaustive.as_mut().filter(|_| !is_alone) {
+                let share = if !self.guided.may_have_tables() {
+                    4.0
+                } else if does_sweep_lead {
+                    0.5
+                } else {
+                    0.125
+                };
+                let bound = attempt.bound;
+                if let Some(route) =
+                    exhaustive.route(attempt, (turn * share).min(most), self.guided.nanoseconds, budget)?
+                {
+                    return Ok(Some(Shortest::Route(route)));
+                }
+                does_sweep_lead |= attempt.bound > bound;
+            }
+            let (bound, allowance) = (attempt.bound, if is_alone { most } else { turn.min(most) });
+            if let Some(moves) = self.guided.deepen(attempt, allowance, budget)? {
+                return Ok(Some(Shortest::Moves(moves)));
+            }
+            if allowance >= most {
+                return Ok(None);
+            }
+            does_sweep_lead &= attempt.bound == bound;
+            turn *= 2.0;
+        }
     }
 }

@@ -8,7 +8,7 @@ use super::corridor::Corridor;
 use crate::Result;
 use crate::machine::Budget;
 use crate::model::{Child, Game, Piece, Turn};
-use crate::sweep::{Expander, Keys, Layer, Layers, Table};
+use crate::sweep::{Layers, Table};
 
 /// Knows which boards are so many moves along a shortest solution from `start`.
 pub(crate) struct Route {
@@ -76,13 +76,8 @@ impl Route {
             Guide::Corridor(corridor) => return corridor.count(budget),
             Guide::Table(table) => table,
         };
-        let keys = Arc::new(Keys::new(&self.game, [&self.start]));
-        let layers = vec![Layer::of_boards(&keys, std::slice::from_ref(&self.start), budget)?];
-        let mut corridor = Corridor {
-            forwards: Expander::new(Game::clone(&self.game), Arc::clone(&keys), budget)?,
-            layers,
-            early_goal: None,
-        };
+        let mut corridor = Corridor::at(&self.game, &self.start, budget)?;
+        let keys = Arc::clone(&corridor.forwards.keys);
         for depth in (0..self.length).rev() {
             corridor.extend(|key| table.depth_modulo_three(&keys.board(key)) == Some(depth % 3), budget)?;
         }

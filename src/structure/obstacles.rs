@@ -52,9 +52,7 @@ pub(crate) fn has_wrong_parity(game: &Game, board: &[Piece], goal: &[Piece]) -> 
     ) else {
         return false;
     };
-    // Cell c stands for "reached in an even number of slides", and cells + c for an odd number.
-    let ends = game.moves.iter().map(|step| step.ends());
-    let walks = Orbits::joining(2 * cells, ends.flat_map(|(a, b)| [(a, cells + b), (cells + a, b)]));
+    let walks = Orbits::of_alternate_slides(game);
     let is_odd = is_odd(&(0..cells).collect::<Vec<_>>(), cells, |cell| homes[cell]);
     walks.of_cell[hole] != walks.of_cell[homes[hole] + if is_odd { cells } else { 0 }]
 }

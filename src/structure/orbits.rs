@@ -20,6 +20,12 @@ impl Orbits {
         )
     }
 
+    /// Each cell twice: c stands for "reached in an even number of slides", and cells + c for an odd number.
+    pub fn of_alternate_slides(game: &Game) -> Self {
+        let (cells, ends) = (game.cells(), game.moves.iter().map(|step| step.ends()));
+        Self::joining(2 * cells, ends.flat_map(|(a, b)| [(a, cells + b), (cells + a, b)]))
+    }
+
     pub fn joining(count: usize, pairs: impl Iterator<Item = (Cell, Cell)>) -> Self {
         let mut parents: Vec<Cell> = (0..count).collect();
         let root = |parents: &mut [Cell], mut cell: Cell| {
@@ -79,7 +85,7 @@ impl Homes {
 }
 
 /// Whether a permutation of the points in `domain` is odd.
-pub(super) fn is_odd(domain: &[Cell], points: usize, image: impl Fn(Cell) -> Cell) -> bool {
+pub(crate) fn is_odd(domain: &[Cell], points: usize, image: impl Fn(Cell) -> Cell) -> bool {
     let mut is_seen = vec![false; points];
     let mut is_odd = false;
     for &first in domain {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::symmetry_search;
-use crate::model::{Cell, Game, Piece, Shape};
+use crate::model::{Cell, Game, Piece, Shape, Transform};
 
 const MOST_GENERATORS_TRIED: usize = 256;
 
@@ -57,6 +57,25 @@ impl Symmetry {
             result[cell] = piece;
         }
         result
+    }
+
+    /// What each of the game's moves becomes, for a symmetry of those moves.
+    pub fn move_images(&self, game: &Game) -> Option<Vec<usize>> {
+        let transforms: Vec<Transform> = game.moves.iter().map(|step| Transform::of_move(step, game.cells())).collect();
+        let distinct = symmetry_search::distinct_moves(game);
+        let cell = |&cell: &Cell| self.cells[cell].map_or(cell, |image| image.cell);
+        let image = |index: usize| {
+            let Some(&image) = distinct.get_index_of(&transforms[index]).and_then(|number| self.moves.get(number))
+            else {
+                return Some(index);
+            };
+            // A slide and its reverse are one transform, and differ in where the hole must be.
+            let holes: Vec<Cell> = game.moves[index].needs_holes.iter().map(cell).collect();
+            (0..transforms.len()).find(|&other| {
+                game.moves[other].needs_holes == holes && transforms[other] == distinct[usize::from(image)]
+            })
+        };
+        (0..transforms.len()).map(image).collect()
     }
 
     /// The turns and mirrors of a peg board's picture that keep each of the `patterns`.

@@ -13,20 +13,22 @@ use crate::model::{Cell, Game, HOLE, Piece, Transform};
 const MOST_CELLS: usize = 1000;
 const MOST_ENTRIES: usize = 2_000_000;
 
+/// What a symmetry permutes. Guards need no attention: a slide is a swap along an edge, and holes map to holes.
+pub(super) fn distinct_moves(game: &Game) -> IndexSet<Transform> {
+    game.moves
+        .iter()
+        .map(|step| Transform::of_move(step, game.cells()))
+        .filter(|step| !step.cycles().is_empty())
+        .collect()
+}
+
 /// At most `most` symmetries, and whether that is all of them.
 pub(super) fn find(game: &Game, root: &[Piece], most: usize, effort: usize) -> (Vec<Symmetry>, bool) {
     let cells = root.len();
     if cells > MOST_CELLS || cells * game.moves.len() > MOST_ENTRIES || game.moves.len() > usize::from(u16::MAX) {
         return (Vec::new(), false);
     }
-    // Guards need no attention: a slide is a swap along an edge, and holes map to holes.
-    let moves: IndexSet<Transform> = game
-        .moves
-        .iter()
-        .map(|step| Transform::of_move(step, cells))
-        .filter(|step| !step.cycles().is_empty())
-        .collect();
-    let moves: Vec<Transform> = moves.into_iter().collect();
+    let moves: Vec<Transform> = distinct_moves(game).into_iter().collect();
     let mut touching = vec![Vec::new(); cells];
     for (index, step) in moves.iter().enumerate() {
         step.cycles().into_iter().flatten().for_each(|cell| touching[cell].push(index as u16));

@@ -6,7 +6,9 @@
 mod dense;
 mod sparse;
 
-pub(crate) use dense::{Layout, Table};
+pub(crate) use dense::{
+    Cells, Floor, Layout, PatternState, PatternTable, Placements, Table, TileGoal, TileState, TileTable,
+};
 pub(crate) use sparse::{Expander, Filter, Keys, Layer, Layers, Run, Tallies};
 
 use crate::Result;
@@ -17,7 +19,10 @@ pub(crate) trait Store {
     /// Finds the boards one move further out, and counts them.
     /// With none, the sweep is over and the last layer stays the last.
     fn advance(&mut self, budget: &Budget) -> Result<u64>;
+}
 
+/// A store of real boards.
+pub(crate) trait BoardStore: Store {
     /// A few boards of the last layer: the first in dictionary order, if the store can tell.
     /// In any case they are the same on any number of threads.
     fn sample(&self, count: usize, budget: &Budget) -> Result<Vec<Vec<Piece>>>;
@@ -52,7 +57,7 @@ fn keep_least<T: Ord>(least: &mut Vec<T>, board: T, count: usize) {
 
 /// The numbers of the set bits of `word`, lowest first.
 #[inline(always)]
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);

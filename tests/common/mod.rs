@@ -25,6 +25,7 @@ impl Folder {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_movespace"));
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command.env("MOVESPACE_CACHE", self.0.path().join("cache")).env_remove("MOVESPACE_CACHE_SIZE");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

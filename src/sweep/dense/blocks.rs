@@ -40,6 +40,18 @@ pub(super) struct Edge {
     pub work: Work,
 }
 
+/// Where one move leads from a block.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Successor {
+    pub block: u32,
+    pub actions: [u32; 2],
+}
+
+impl Successor {
+    pub const ILLEGAL: Self = Self { block: u32::MAX, actions: [0; 2] };
+}
+
 /// A board taken apart: its block, and its tuples for the columns and the rows.
 pub(super) type Parts = (usize, [Vec<u8>; 2]);
 
@@ -56,6 +68,8 @@ pub(super) struct Blocks {
     /// The edges that lead to each block, end to end.
     edges: Vec<Edge>,
     edge_starts: Vec<usize>,
+    /// The edges again, by block and move, if the layout is for searches.
+    pub successors: Vec<Successor>,
     pub actions: [Interner<u8>; 2],
     reservation: Option<Reservation>,
 }
@@ -72,6 +86,7 @@ impl Blocks {
             weights: Vec::new(),
             edges: Vec::new(),
             edge_starts: vec![0],
+            successors: Vec::new(),
             actions: [&layout.columns, &layout.rows].map(|factor| Interner::new(factor.action_length())),
             reservation: None,
             layout,
@@ -146,7 +161,12 @@ impl Blocks {
                     slots[side] += u8::from(code.is_slot[side]);
                 }
             }
-            for (step, transform) in moves.iter().filter(|(step, _)| step.is_legal(&occupancy)) {
+            if self.layout.is_for_searches {
+                self.successors.resize((block + 1) * moves.len(), Successor::ILLEGAL);
+            }
+            for (index, (step, transform)) in
+                moves.iter().enumerate().filter(|(_, (step, _))| step.is_legal(&occupancy))
+            {
                 moved.copy_from_slice(&key);
                 step.carries.iter().for_each(|carry| moved[carry.to] = self.twisted(key[carry.from], carry.twist));
                 let mirror = self.least_image(&moved, &mut least);
@@ -156,6 +176,9 @@ impl Blocks {
                     self.actions[side].add(&action).0 as u32
                 });
                 edges.push(Edge { source, actions, work: Work::ShuffleBits });
+                if let Some(successor) = self.successors.get_mut(block * moves.len() + index) {
+                    *successor = Successor { block: source, actions };
+                }
             }
             edges.sort_unstable();
             edges.dedup();
@@ -172,7 +195,8 @@ impl Blocks {
         budget.check()?;
         let interned = self.keys.bytes() + self.actions.iter().map(Interner::bytes).sum::<usize>();
         self.reservation = None;
-        self.reservation = budget.reserve(interned + size_of_val(&self.edges[..]) + self.len() * 9).ok();
+        let edges = size_of_val(&self.edges[..]) + size_of_val(&self.successors[..]);
+        self.reservation = budget.reserve(interned + edges + self.len() * 9).ok();
         Ok(self.reservation.is_some() && self.len() <= self.layout.most_blocks.min(u32::MAX as usize / 2))
     }
 

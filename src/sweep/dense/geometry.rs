@@ -29,8 +29,8 @@ pub(super) struct Geometry {
     pub columns: Columns,
     rows: Listing,
     /// For each action on the rows: the image of each row.
-    row_images: Vec<u32>,
-    row_bits: usize,
+    pub row_images: Vec<u32>,
+    pub row_bits: usize,
     pub block_words: usize,
     pub block_boards: u64,
     _reservation: Reservation,

@@ -26,6 +26,8 @@ pub(crate) struct Layout {
     pub(super) symmetries: Vec<Symmetry>,
     /// Past this many blocks, they are too empty for the sparse store to be any worse.
     pub(super) most_blocks: usize,
+    /// Whether a search will follow single boards through it.
+    pub(super) is_for_searches: bool,
     /// On one thread.
     pub nanoseconds: f64,
     pub bytes: f64,
@@ -49,6 +51,28 @@ impl Layout {
         roots: &[Vec<Piece>],
         survey: &Survey,
         symmetries: &[Symmetry],
+        budget: &Budget,
+    ) -> Option<Self> {
+        Self::best(game, roots, survey, symmetries, false, budget)
+    }
+
+    /// Like `choose`, among the layouts with narrow rows, whatever the sparse store would cost.
+    pub(super) fn for_searches(
+        game: &Game,
+        roots: &[Vec<Piece>],
+        survey: &Survey,
+        symmetries: &[Symmetry],
+        budget: &Budget,
+    ) -> Option<Self> {
+        Self::best(game, roots, survey, symmetries, true, budget)
+    }
+
+    fn best(
+        game: &Game,
+        roots: &[Vec<Piece>],
+        survey: &Survey,
+        symmetries: &[Symmetry],
+        is_for_searches: bool,
         budget: &Budget,
     ) -> Option<Self> {
         let contents = survey.orbits.contents(&roots[0]);
@@ -92,7 +116,7 @@ impl Layout {
             distinct_moves: game.moves.len() as f64,
         };
         let mut options = Vec::new();
-        for columns in &candidates {
+        for columns in candidates.iter().filter(|columns| !is_for_searches || columns.factor.is_narrow()) {
             for rows in candidates.iter().filter(|rows| rows.factor.is_independent_of(&columns.factor)) {
                 let usable = columns.symmetries & rows.symmetries;
                 options
@@ -105,13 +129,15 @@ impl Layout {
             Some(StoreChoice::Dense(number)) => options.get(number % options.len().max(1))?,
             _ => options
                 .iter()
-                .filter(|option| option.0.nanoseconds < model.sparse_cost())
+                .filter(|option| is_for_searches || option.0.nanoseconds < model.sparse_cost())
                 .min_by(|a, b| badness(&a.0).total_cmp(&badness(&b.0)))?,
         };
         let most_blocks = if budget.tuning().store.is_some() {
             usize::MAX
         } else {
-            (cost.blocks * (model.sparse_cost() / cost.nanoseconds).max(1.0)) as usize + 64
+            (cost.blocks * (model.sparse_cost() / cost.nanoseconds).max(if is_for_searches { 4.0 } else { 1.0 }))
+                as usize
+                + 64
         };
         let usable: Vec<_> = (0..symmetries.len())
             .filter(|index| usable >> index & 1 == 1)
@@ -124,6 +150,7 @@ impl Layout {
             classes,
             pairs,
             most_blocks,
+            is_for_searches,
             nanoseconds: cost.nanoseconds,
             bytes: cost.bytes,
         })

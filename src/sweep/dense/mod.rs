@@ -7,6 +7,7 @@
 //!
 //! `layout` chooses the factors, `blocks` works out the small puzzle, and `table` sweeps it
 //! with the kernel that suits the length of a row: `narrow`, `short` or `wide`.
+//! `pattern` and `tiles` make the tables that guide a search.
 
 mod blocks;
 mod classes;
@@ -14,15 +15,19 @@ mod factor;
 mod geometry;
 mod layout;
 mod narrow;
+mod pattern;
 mod short;
 mod subsets;
 mod table;
+mod tiles;
 mod wide;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 pub(crate) use layout::Layout;
+pub(crate) use pattern::{PatternState, PatternTable};
 pub(crate) use table::Table;
+pub(crate) use tiles::{Cells, Floor, Placements, TileGoal, TileState, TileTable};
 
 use super::set_bits;
 

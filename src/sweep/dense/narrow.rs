@@ -11,10 +11,10 @@ pub(super) const WIDEST: usize = 128;
 pub(super) const MOST_SOURCES: usize = 6;
 
 /// For each bit of a row, the bit of the source's row that leads to it, or `NOWHERE`.
-type Shuffle = [u8; WIDEST];
+pub(super) type Shuffle = [u8; WIDEST];
 
 /// Byte shuffles give zero for an index with the top bit set.
-const NOWHERE: u8 = 0x80;
+pub(super) const NOWHERE: u8 = 0x80;
 
 /// Rows are packed to whole bytes, and read and written 16 bytes at a time.
 pub(super) struct Narrow {
@@ -80,24 +80,37 @@ impl Narrow {
         sources.into_iter().flatten().for_each(|source| self.add_portably(source, found));
     }
 
-    /// Looks a row up four bits at a time.
     fn add_portably(&self, source: &Source, found: &mut [u8]) {
+        let (map, bytes): (_, &[u8]) =
+            (RowMap::new(&self.shuffles[source.columns]), bytemuck::cast_slice(source.words));
+        for (row, &from) in found.chunks_mut(self.row_bytes).zip(source.rows) {
+            let moved = map.apply(&bytes[from as usize * self.row_bytes..][..self.row_bytes]);
+            row.iter_mut().zip(moved.to_le_bytes()).for_each(|(byte, moved)| *byte |= moved);
+        }
+    }
+}
+
+/// A shuffle that looks a row up four bits at a time, for a processor without vectors.
+pub(super) struct RowMap([[u128; 16]; WIDEST / 4]);
+
+impl RowMap {
+    pub fn new(shuffle: &Shuffle) -> Self {
         let (mut targets, mut images) = ([0u128; WIDEST], [[0u128; 16]; WIDEST / 4]);
-        for (bit, &from) in self.shuffles[source.columns][..self.listing.len()].iter().enumerate() {
+        let width = shuffle.iter().take_while(|&&from| from != NOWHERE).count();
+        for (bit, &from) in shuffle[..width].iter().enumerate() {
             targets[usize::from(from)] = 1 << bit;
         }
-        for (images, targets) in images.iter_mut().zip(targets.chunks(4)).take(2 * self.row_bytes) {
+        for (images, targets) in images.iter_mut().zip(targets.chunks(4)).take(width.div_ceil(4)) {
             (1..16usize)
                 .for_each(|bits| images[bits] = images[bits & (bits - 1)] | targets[bits.trailing_zeros() as usize]);
         }
-        let bytes: &[u8] = bytemuck::cast_slice(source.words);
-        for (row, &from) in found.chunks_mut(self.row_bytes).zip(source.rows) {
-            let from = bytes[from as usize * self.row_bytes..][..self.row_bytes].iter().zip(images.as_chunks::<2>().0);
-            let moved = from.fold(0, |moved, (&byte, [low, high])| {
-                moved | low[usize::from(byte & 15)] | high[usize::from(byte >> 4)]
-            });
-            row.iter_mut().zip(moved.to_le_bytes()).for_each(|(byte, moved)| *byte |= moved);
-        }
+        Self(images)
+    }
+
+    pub fn apply(&self, row: &[u8]) -> u128 {
+        row.iter()
+            .zip(self.0.as_chunks::<2>().0)
+            .fold(0, |moved, (&byte, [low, high])| moved | low[usize::from(byte & 15)] | high[usize::from(byte >> 4)])
     }
 }
 

@@ -14,7 +14,7 @@ use crate::Result;
 use crate::machine::{Budget, Reservation, Words, prefetch};
 use crate::model::{Game, Piece};
 use crate::structure::Survey;
-use crate::sweep::{Store, keep_least};
+use crate::sweep::{BoardStore, Store, keep_least};
 
 /// Words after the last block, for the kernel that reads and writes rows 16 bytes at a time.
 const SLACK: usize = 2;
@@ -72,7 +72,7 @@ impl Table {
         }
     }
 
-    fn with_roots(geometry: Geometry, roots: &[Vec<Piece>], budget: &Budget) -> Result<Self> {
+    pub(super) fn with_roots(geometry: Geometry, roots: &[Vec<Piece>], budget: &Budget) -> Result<Self> {
         let plane = || Plane::new(&geometry, budget);
         let (mut planes, mut newest) = ([plane()?, plane()?, plane()?], Vec::new());
         for place in roots.iter().filter_map(|root| geometry.place(root)) {
@@ -83,6 +83,10 @@ impl Table {
             newest.push((word, bit));
         }
         Ok(Self { geometry, planes, depth: 0, seen: roots.len() as u64, newest, idle_workers: Vec::new() })
+    }
+
+    pub(super) fn into_planes(self) -> (Geometry, [Words; 3]) {
+        (self.geometry, self.planes.map(|plane| plane.words))
     }
 
     pub fn symmetries(&self) -> usize {
@@ -285,7 +289,9 @@ impl Store for Table {
         self.idle_workers = workers;
         Ok(boards)
     }
+}
 
+impl BoardStore for Table {
     fn sample(&self, count: usize, budget: &Budget) -> Result<Vec<Vec<Piece>>> {
         let Geometry { blocks, game, .. } = &self.geometry;
         let least = budget.share(

@@ -8,7 +8,8 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, pod_read_unaligned};
 
 use super::Source;
-use super::narrow::{MOST_SOURCES, Narrow};
+use super::narrow::{MOST_SOURCES, Narrow, Shuffle};
+use super::tiles::RowStep;
 use crate::machine::Instructions;
 
 /// Does what `Narrow::gather_rows` describes, if `instructions` has vectors for it.
@@ -139,6 +140,45 @@ gather!(
     _mm256_or_si256,
     |vector| !_mm256_movemask_epi8(_mm256_cmpeq_epi8(vector, _mm256_setzero_si256())) as u32
 );
+
+/// Adds to each row of `found` the row of `source` that its step names, shuffled as that says,
+/// if `instructions` has vectors for it.
+#[inline(always)]
+pub(super) fn gather_orders(
+    source: &[u128],
+    steps: &[RowStep],
+    shuffles: &[Shuffle],
+    found: &mut [u128],
+    instructions: Instructions,
+) -> bool {
+    if instructions.has_avx2() {
+        // SAFETY: an `Instructions` only claims what the processor was found to have.
+        unsafe { gather_orders_avx2(source, steps, shuffles, found) };
+    }
+    instructions.has_avx2()
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn gather_orders_avx2(source: &[u128], steps: &[RowStep], shuffles: &[Shuffle], found: &mut [u128]) {
+    let bit_masks = _mm256_broadcastsi128_si256(cast(BITS));
+    for (found, step) in found.iter_mut().zip(steps) {
+        let row = source[usize::from(step.row)];
+        if step.shuffle == 0 {
+            *found |= row;
+            continue;
+        }
+        let (row, mut clear) = (_mm256_broadcastsi128_si256(cast(row)), 0);
+        for (index, bits) in shuffles[usize::from(step.shuffle)].as_chunks::<32>().0.iter().enumerate() {
+            let bits: __m256i = cast(*bits);
+            let masks = _mm256_shuffle_epi8(bit_masks, _mm256_and_si256(bits, _mm256_set1_epi8(0x87_u8 as i8)));
+            let bytes = _mm256_shuffle_epi8(row, _mm256_and_si256(_mm256_srli_epi16::<3>(bits), _mm256_set1_epi8(15)));
+            let zeros = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, masks), _mm256_setzero_si256());
+            clear |= u128::from(_mm256_movemask_epi8(zeros) as u32) << (32 * index);
+        }
+        *found |= !clear;
+    }
+}
 
 /// Copies to `selected` each of `items` whose bit is set, and counts them, if `instructions` has
 /// vectors for it. It may write 32 items too many.

@@ -41,7 +41,7 @@ pub(crate) use keys::Keys;
 pub(crate) use layer::{Layer, Run};
 pub(crate) use tallies::Tallies;
 
-use super::{Store, keep_least};
+use super::{BoardStore, Store, keep_least};
 use crate::Result;
 use crate::machine::Budget;
 use crate::model::Piece;
@@ -86,6 +86,11 @@ impl Layers {
         &self.layers[self.depth()]
     }
 
+    /// The keys in all the layers.
+    pub fn len(&self) -> u64 {
+        self.layers.iter().map(|layer| layer.len() as u64).sum()
+    }
+
     /// About how many children the next layer will take to make.
     pub fn next_effort(&self) -> f64 {
         self.last().len() as f64 * self.growth.max(1.0)
@@ -125,7 +130,9 @@ impl Store for Layers {
     fn advance(&mut self, budget: &Budget) -> Result<u64> {
         if self.grow(budget)? { self.last().boards(&self.expander.keys, budget) } else { Ok(0) }
     }
+}
 
+impl BoardStore for Layers {
     fn sample(&self, count: usize, _: &Budget) -> Result<Vec<Vec<Piece>>> {
         Ok(self.last().least_boards(&self.expander.keys, count))
     }

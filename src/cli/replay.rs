@@ -1,0 +1,34 @@
+//! The `replay` command.
+
+use console::style;
+
+use super::drawing::{Game, title};
+use super::inputs::{Puzzles, Text, scrambled};
+use super::output::{Done, Output};
+use super::{Exit, arguments};
+use crate::Error;
+use crate::words::counted;
+
+pub(super) fn run(arguments: &arguments::Replay, output: &mut Output) -> Done<Exit> {
+    let has_board = arguments.words.len() > 1 && arguments.scramble.is_none() && arguments.puzzle.empty.is_none();
+    let (board, moves) = arguments.words.split_at(usize::from(has_board));
+    let text = board.first().map(|board| Text::given(board, "board")).transpose()?;
+    let puzzle = Puzzles::new(&arguments.puzzle)?.for_board(text.as_ref())?;
+    let board = match (text, &arguments.scramble) {
+        (Some(text), _) => text.read(|text| puzzle.read_one_board(text))?,
+        (None, Some(moves)) => scrambled(&puzzle, moves)?,
+        (None, None) => puzzle.start().cloned().ok_or_else(|| {
+            Error::input("`replay` needs a board and then the moves")
+                .with_help("like: movespace replay tactile RGB/RRR/GGG/BBB/RGB right")
+        })?,
+    };
+    let replay = Text::given(&moves.join(" "), "moves")?.read(|text| puzzle.read_replay(&board, text))?;
+    if output.is_json {
+        output.json(&replay)?;
+    } else {
+        let verdict = if replay.solved { "solved" } else { "not solved" };
+        output.line(style(format!("{}{verdict} after {}", title(&puzzle), counted(replay.length, "move"))).bold())?;
+        Game::new(&puzzle, &board, &replay.moves)?.print(output)?;
+    }
+    Ok(if replay.solved { Exit::Answered } else { Exit::NoSolution })
+}
