@@ -38,6 +38,8 @@ mod sweep;
 mod search;
 
 mod answers;
+#[cfg(feature = "cli")]
+mod graphs;
 
 /// The `movespace` command. It is not part of the library's interface.
 #[cfg(feature = "cli")]
@@ -48,7 +50,8 @@ pub mod cli;
 mod properties;
 
 pub use answers::{
-    Census, CensusOptions, Closest, Count, Outcome, Replay, SamplePath, Solution, Solutions, Solver, TraceStep,
+    Census, CensusOptions, Check, Closest, ComponentSize, Components, Count, Group, Outcome, Replay, SamplePath,
+    Solution, Solutions, Solver, TraceStep,
 };
 pub use error::{Error, ErrorKind, Result};
 pub use limits::{Limits, Progress};

@@ -27,13 +27,23 @@ pub struct CensusOptions {
     pub up_to_symmetry: bool,
     /// Keep only the boards that can still reach the goal.
     pub winning: bool,
+    /// Also find the greatest distance between any two of the boards.
+    pub diameter: bool,
     /// How many of the hardest boards to give. The default is 5.
     pub hardest: usize,
 }
 
 impl Default for CensusOptions {
     fn default() -> Self {
-        Self { from: None, max_depth: None, paths: false, up_to_symmetry: false, winning: false, hardest: 5 }
+        Self {
+            from: None,
+            max_depth: None,
+            paths: false,
+            up_to_symmetry: false,
+            winning: false,
+            diameter: false,
+            hardest: 5,
+        }
     }
 }
 
@@ -55,6 +65,9 @@ pub struct Census {
     /// With `paths`, by depth: the shortest move sequences.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_decimals")]
     pub shortest_sequences: Option<Vec<BigUint>>,
+    /// With `diameter`: the greatest distance between any two of the boards.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diameter: Option<usize>,
     /// Some boards of the greatest depth.
     pub hardest: Vec<Board>,
     /// A shortest way from the first of those to the goal, or from the board counted from to one of that depth.
@@ -77,6 +90,7 @@ impl Census {
             depths: Vec::new(),
             minimal_trees: None,
             shortest_sequences: None,
+            diameter: None,
             hardest: Vec::new(),
             path: None,
             stopped: None,

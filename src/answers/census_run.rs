@@ -42,6 +42,10 @@ impl<'a> Run<'a> {
             return Err(Error::input("move sequences end on boards, not on classes of them")
                 .with_help("ask for `--paths` or for `--up-to-symmetry`, not both"));
         }
+        if options.diameter && (options.max_depth.is_some() || puzzle.rules == Rules::Jump) {
+            return Err(Error::input("a diameter is between any two boards of a whole component")
+                .with_help("leave out `--max-depth`; and jumps cannot be undone, so pegs have none"));
+        }
         let from = options.from.as_ref().or(puzzle.start().filter(|_| puzzle.rules == Rules::Jump));
         let from = from.map(|board| puzzle.adopt(board)).transpose()?;
         let (model, roots) = match &from {
@@ -66,6 +70,20 @@ impl<'a> Run<'a> {
         depths.truncate(self.census.minimal_trees.as_ref().map_or(usize::MAX, Vec::len));
         (self.census.states, self.census.max_depth) = (depths.iter().sum(), depths.len().saturating_sub(1));
         self.census.path = self.sample_path()?;
+        if self.options.diameter && self.census.complete && self.census.states > 0 {
+            match super::diameter::diameter(
+                self.puzzle,
+                &self.model,
+                &self.roots,
+                (self.census.max_depth, self.census.states),
+                self.budget,
+            ) {
+                Err(error) if error.kind() == ErrorKind::Limit => {
+                    self.census.stopped = Some(error.message().to_owned())
+                }
+                diameter => self.census.diameter = Some(diameter?),
+            }
+        }
         Ok(self.census)
     }
 
@@ -104,7 +122,7 @@ impl<'a> Run<'a> {
             let cells = Problem::cells_of(self.puzzle, board);
             let mut planner =
                 Planner::new(Problem::new(&Arc::new(self.puzzle.clone()), &cells)?, &Default::default(), budget);
-            if let Err(miss) = planner.first(&mut Attempt::new(&cells, 0), budget) {
+            if let Err(miss) = planner.check(&mut Attempt::new(&cells, 0), budget) {
                 return self.nothing_wins(miss);
             }
         }
@@ -327,8 +345,8 @@ impl<'a> Run<'a> {
     }
 }
 
-/// A board with the pieces that a census takes, and every arrangement of them that the goal accepts.
-fn goal_boards(puzzle: &Puzzle, budget: &Budget) -> Result<(Board, Vec<Vec<Piece>>)> {
+/// A board with the pieces that a census takes.
+pub(super) fn model_board(puzzle: &Puzzle) -> Result<Board> {
     let model = puzzle.goal().or_else(|| puzzle.start.clone()).unwrap_or_else(|| {
         let pieces = puzzle.goal.pattern(puzzle.cells()).into_iter().enumerate();
         Board {
@@ -340,6 +358,12 @@ fn goal_boards(puzzle: &Puzzle, budget: &Budget) -> Result<(Board, Vec<Vec<Piece
         return Err(Error::input("neither the goal nor a start says how many holes there are")
             .with_help("put `0` in the goal, give the puzzle a `start`, or name a board to count from"));
     }
+    Ok(model)
+}
+
+/// That board, and every arrangement of its pieces that the goal accepts.
+pub(crate) fn goal_boards(puzzle: &Puzzle, budget: &Budget) -> Result<(Board, Vec<Vec<Piece>>)> {
+    let model = model_board(puzzle)?;
     let affordable = budget.memory / 2 / (4 * puzzle.cells() as u64 + 128);
     match puzzle.goal.boards(
         &model.cells,

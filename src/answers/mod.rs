@@ -1,14 +1,17 @@
 //! The questions that a puzzle can be asked, and their answers as plain data.
 
 mod census;
-mod census_run;
+pub(crate) mod census_run;
+mod components;
+mod diameter;
 mod replay;
 mod solution;
 mod solve;
 
 pub use census::{Census, CensusOptions, SamplePath};
+pub use components::{ComponentSize, Components, Group};
 pub use replay::Replay;
-pub use solution::{Closest, Count, Outcome, Solution, TraceStep};
+pub use solution::{Check, Closest, Count, Outcome, Solution, TraceStep};
 pub use solve::{Solutions, Solver};
 
 /// Counts that can pass 2^53 go into JSON as decimal text.
@@ -18,4 +21,15 @@ impl serde::Serialize for Decimal<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self.0)
     }
+}
+
+fn as_decimal<S: serde::Serializer>(number: &num_bigint::BigUint, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(number)
+}
+
+fn as_some_decimal<S: serde::Serializer>(
+    number: &Option<num_bigint::BigUint>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serde::Serialize::serialize(&number.as_ref().map(Decimal), serializer)
 }

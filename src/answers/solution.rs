@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use serde::Serialize;
 
-use super::Decimal;
+use super::as_some_decimal;
 use crate::search::{Miss, Work};
 use crate::{Board, ErrorKind, Result};
 
@@ -20,7 +20,7 @@ pub enum Outcome {
     Stopped,
 }
 
-/// The answer of [`Solver::solve`].
+/// The answer of [`Solver::solve`](crate::Solver::solve).
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Solution {
@@ -77,14 +77,14 @@ pub struct Closest {
     pub optimal: bool,
 }
 
-/// The answer of [`Solver::count`].
+/// The answer of [`Solver::count`](crate::Solver::count).
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Count {
     /// How the search ended.
     pub outcome: Outcome,
     /// The number of shortest move sequences; under `jump`, of all that reach the goal. `None` when stopped.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_decimal")]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_some_decimal")]
     pub solutions: Option<BigUint>,
     /// The length of the shortest, in the puzzle's metric.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -97,8 +97,15 @@ pub struct Count {
     pub lower_bound: Option<usize>,
 }
 
-fn as_decimal<S: serde::Serializer>(number: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {
-    number.as_ref().map(Decimal).serialize(serializer)
+/// The answer of [`Solver::check`](crate::Solver::check).
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// Whether the board can be solved. `None` if a limit was reached first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solvable: Option<bool>,
+    /// Why, for people to read.
+    pub reason: String,
 }
 
 impl Solution {
@@ -118,7 +125,7 @@ impl Solution {
 
     pub(super) fn missed(miss: Miss) -> Result<Self> {
         let (outcome, reason, lower_bound) = match miss {
-            Miss::Unsolvable(reason) => (Outcome::Unsolvable, reason.to_owned(), None),
+            Miss::Unsolvable(reason) => (Outcome::Unsolvable, reason.into_owned(), None),
             Miss::Stopped(error, bound) if error.kind() == ErrorKind::Limit => {
                 (Outcome::Stopped, error.message().to_owned(), Some(bound))
             }

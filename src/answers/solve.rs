@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{Closest, Count, Outcome, Solution, TraceStep};
+use super::{Check, Closest, Count, Outcome, Solution, TraceStep};
 use crate::machine::Budget;
 use crate::model::{HOLE, Kind, Legend, Piece};
 use crate::search::{Attempt, Doubt, Found, Miss, PegSearch, Planner, Problem, Route, Walk};
@@ -96,7 +96,7 @@ impl Solver {
     }
 
     /// A solution: a shortest, unless [`optimal`](Solution::optimal) says that this is not proved.
-    /// With the same options, a board always gets the same shortest one.
+    /// With the default options, a board always gets the same shortest one.
     ///
     /// Where there is no time limit and a proof is out of reach, it settles for a short solution.
     pub fn solve(&mut self, board: &Board) -> Result<Solution> {
@@ -112,6 +112,35 @@ impl Solver {
             Err(miss) => Solution::missed(miss.at_least(attempt.bound))?,
         };
         Ok(Solution { work: Some(attempt.work), ..solution })
+    }
+
+    /// Whether a board can be solved, and why: by group theory or invariants where they tell, and else by search.
+    ///
+    /// ```
+    /// use movespace::{Limits, Puzzle};
+    ///
+    /// let puzzle = Puzzle::load("tiles:3x3")?;
+    /// let check = puzzle.solver(&Limits::default()).check(&puzzle.board("1 2 3/4 5 6/8 7 0")?)?;
+    /// assert_eq!((check.solvable, &*check.reason), (Some(false), "tiles 7 and 8 are swapped: odd parity"));
+    /// # Ok::<(), movespace::Error>(())
+    /// ```
+    pub fn check(&mut self, board: &Board) -> Result<Check> {
+        let board = self.begin(board)?;
+        let reason = if self.puzzle.rules == Rules::Jump {
+            let single = Puzzle::clone(&self.puzzle).with_metric(Metric::Single)?;
+            let route = PegSearch::new(&single, &board.cells, &self.budget).first();
+            route.map(|route| format!("a search found a solution of {}", crate::words::counted(route.length, "jump")))
+        } else {
+            let cells = Problem::cells_of(&self.puzzle, &board);
+            self.planner(&cells).and_then(|(planner, budget)| planner.check(&mut Attempt::new(&cells, 0), budget))
+        };
+        match reason {
+            Ok(reason) => Ok(Check { solvable: Some(true), reason }),
+            Err(miss) => Solution::missed(miss).map(|Solution { outcome, reason, .. }| Check {
+                solvable: (outcome == Outcome::Unsolvable).then_some(false),
+                reason: reason.unwrap_or_default(),
+            }),
+        }
     }
 
     /// Every shortest solution, in move order, each worked out when it is asked for.
@@ -187,7 +216,11 @@ impl Solver {
     #[cfg(feature = "cli")]
     pub(crate) fn build_tables(&self, board: &Board) -> Result<Option<String>> {
         let problem = Problem::new(&self.puzzle, &Problem::cells_of(&self.puzzle, board))?;
-        Planner::new(problem, &self.options, &self.budget).build_tables(&self.budget)
+        let built = Planner::new(problem, &self.options, &self.budget).build_tables(&self.budget)?;
+        let help = "make room, raise MOVESPACE_CACHE_SIZE, or build smaller tables with `--memory`";
+        self.budget.unsaved.get().map_or(Ok(built), |error| {
+            Err(Error::system(format!("the tables could not be kept: {error}")).with_help(help))
+        })
     }
 
     fn describe(&self, board: &Board, Found { steps, length, doubt }: Found, bound: usize) -> Result<Solution> {

@@ -39,6 +39,16 @@ pub(super) enum Command {
     Count(Question),
     /// Play moves from a board, and show each board on the way
     Replay(Replay),
+    /// Say whether a board can be solved, and why
+    Check(Question),
+    /// Count the sets of boards that can reach each other, and name the group
+    Components(Whole),
+    /// Tabulate the components of several puzzles, or of a whole family
+    Tabulate(super::structure::Tabulate),
+    /// List the puzzles with one hole on small graphs
+    Graphs(super::graphs::Arguments),
+    /// Write the graph of boards and moves as DOT, GraphML, CSV or text
+    Export(super::export::Arguments),
     /// List the built-in puzzles
     List,
     /// Print a puzzle as a puzzle file, as a .tws file or as a picture
@@ -121,6 +131,9 @@ pub(super) struct Census {
     /// Keep only the boards that can still reach the goal
     #[arg(long)]
     pub winning: bool,
+    /// Also find the greatest distance between any two boards
+    #[arg(long, conflicts_with = "max_depth")]
+    pub diameter: bool,
     #[command(flatten)]
     pub question: Question,
 }
@@ -203,13 +216,14 @@ pub(super) enum CacheAction {
     /// Show the folder and its tables (the default)
     List,
     /// Build the largest tables for a puzzle that fit in memory
-    Build(Box<CacheBuild>),
+    Build(Box<Whole>),
     /// Remove every table
     Clear,
 }
 
+/// What a question about a whole puzzle takes.
 #[derive(Args)]
-pub(super) struct CacheBuild {
+pub(super) struct Whole {
     #[command(flatten)]
     pub puzzle: PuzzleOptions,
     #[command(flatten)]
@@ -271,6 +285,12 @@ fn named<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl T
 
 fn cell(text: &str) -> Result<usize, &'static str> {
     text.trim().parse().map_err(|_| "cells are numbered from 0 in reading order")
+}
+
+pub(super) fn span(text: &str) -> Result<std::ops::RangeInclusive<usize>, &'static str> {
+    let (first, last) = text.split_once("..").or_else(|| text.split_once('-')).unwrap_or((text, text));
+    let ends = first.parse().ok().zip(last.parse().ok()).filter(|(first, last)| first <= last);
+    ends.map(|(first, last)| first..=last).ok_or("write a number, or a rising range like 3..6")
 }
 
 fn positive(text: &str) -> Result<usize, &'static str> {

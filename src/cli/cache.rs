@@ -6,7 +6,7 @@ use console::style;
 use serde_json::json;
 
 use super::Exit;
-use super::arguments::{self, CacheAction, CacheBuild};
+use super::arguments::{self, CacheAction, Whole};
 use super::inputs::{Puzzles, start_of};
 use super::output::{Done, Output, note};
 use super::watch::Watch;
@@ -51,7 +51,7 @@ fn failure(cache: &Cache, error: &std::io::Error) -> Error {
         .with_help("name another folder in MOVESPACE_CACHE")
 }
 
-fn build(arguments: &CacheBuild, cache: &Cache) -> Result<()> {
+fn build(arguments: &Whole, cache: &Cache) -> Result<()> {
     let (puzzle, watch) = (Puzzles::new(&arguments.puzzle)?.for_board(None)?, Watch::new(&arguments.resources)?);
     if puzzle.rules == Rules::Jump {
         return Err(Error::input("peg games use no tables").with_help("`solve` and `count` need nothing built"));

@@ -15,7 +15,7 @@ const LONGEST_BAR: usize = 48;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
 pub(super) fn run(arguments: &arguments::Census, output: &mut Output) -> Done<Exit> {
-    let &arguments::Census { paths, max_depth, up_to_symmetry, winning, .. } = arguments;
+    let &arguments::Census { paths, max_depth, up_to_symmetry, winning, diameter, .. } = arguments;
     for_each_board(&arguments.question, output, |job, output| {
         let options = CensusOptions {
             from: job.board.cloned(),
@@ -23,6 +23,7 @@ pub(super) fn run(arguments: &arguments::Census, output: &mut Output) -> Done<Ex
             max_depth,
             up_to_symmetry,
             winning,
+            diameter,
             ..CensusOptions::default()
         };
         let began = Instant::now();
@@ -42,6 +43,7 @@ pub(super) fn run(arguments: &arguments::Census, output: &mut Output) -> Done<Ex
             "the table is exact up to depth {}; allow more with `--memory` or `--time-limit`, or ask for less with `--max-depth`",
             census.max_depth
         );
+        let help = if census.complete { "the table is whole, and only the diameter is missing".into() } else { help };
         complain(&Error::limit(reason.clone()).with_help(help));
         Ok(Exit::Stopped)
     })
@@ -61,6 +63,9 @@ fn print(puzzle: &Puzzle, options: &CensusOptions, census: &Census, seconds: f64
         false => format!("{boards} within {moves} of {origin}; there may be more beyond"),
     };
     output.line(style(format!("{}{headline}", title(puzzle))).bold())?;
+    if let Some(diameter) = census.diameter {
+        output.line(format_args!("The diameter is {diameter}: no board is further than that from any other."))?;
+    }
     table(census, output)?;
 
     if !census.hardest.is_empty() && census.hardest.len() * puzzle.cells() <= 2_000 {

@@ -5,11 +5,15 @@ mod cache;
 mod catalogue;
 mod census;
 mod drawing;
+mod export;
+mod graphs;
 mod inputs;
 mod npuzzle;
 mod output;
 mod replay;
 mod solve;
+mod structure;
+mod tables;
 mod watch;
 
 use std::ffi::OsString;
@@ -69,6 +73,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Replay(arguments) => replay::run(arguments, &mut output),
         Command::Cache(arguments) => cache::run(arguments, &mut output),
         Command::Npuzzle(arguments) => npuzzle::run(arguments, &mut output),
+        Command::Check(arguments) => solve::check(arguments, &mut output),
+        Command::Components(arguments) => structure::components(arguments, &mut output),
+        Command::Tabulate(arguments) => structure::tabulate(arguments, &mut output),
+        Command::Graphs(arguments) => graphs::run(arguments, &mut output),
+        Command::Export(arguments) => export::run(arguments, &mut output),
         Command::List => catalogue::list(&mut output),
         Command::Show(arguments) => catalogue::show(arguments, &mut output),
         Command::New(arguments) => catalogue::new(arguments, &mut output),

@@ -44,14 +44,19 @@ pub(super) fn run(arguments: &Npuzzle, output: &mut Output) -> Done<Exit> {
             output.line(format_args!("Maximum number of nodes: {}", work.most_nodes_held))?;
             output.line(format_args!("Moves to solve puzzle: {length}"))?;
         }
-        _ => output.line(verdict(solution.outcome, solution.reason.as_deref(), solution.lower_bound))?,
+        _ => {
+            let best = solution
+                .length
+                .map_or(String::new(), |length| format!(". `movespace solve --quick` finds one of about {length}"));
+            output.line(verdict(solution.outcome, solution.reason.as_deref(), solution.lower_bound) + &best)?
+        }
     }
     Ok(solution.outcome.into())
 }
 
 fn puzzle((rows, columns): (usize, usize), arguments: &Npuzzle) -> Result<Puzzle> {
     let goal = arguments.target.as_deref().map_or_else(|| Ok(Text::typed("snail", "goal")), Text::file)?;
-    let puzzle = Puzzle::load(&format!("tiles:{rows}x{columns}"))?;
+    let puzzle = Puzzle::load(format!("tiles:{rows}x{columns}"))?;
     goal.read(|text| puzzle.read_goal(text))
 }
 

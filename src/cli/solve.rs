@@ -1,4 +1,4 @@
-//! The `solve` and `count` commands.
+//! The `solve`, `count` and `check` commands.
 
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -50,11 +50,10 @@ pub(super) fn verdict(outcome: Outcome, reason: Option<&str>, lower_bound: Optio
 }
 
 /// Adds to the reason why a board of tiles is unsolvable that one of the usual goals would suit it.
-pub(super) fn suggest_goals(puzzle: &Puzzle, board: &Board, outcome: Outcome, reason: &mut Option<String>) {
+fn suggest_goals(puzzle: &Puzzle, board: &Board, outcome: Outcome, reason: Option<&mut String>) {
     // On a rectangle with room to turn, parity alone decides.
     let is_roomy = puzzle.shape.rectangle().is_some_and(|(rows, columns)| rows > 1 && columns > 1);
-    let Some(reason) =
-        reason.as_mut().filter(|_| outcome == Outcome::Unsolvable && is_roomy && puzzle.rules == Rules::Slide)
+    let Some(reason) = reason.filter(|_| outcome == Outcome::Unsolvable && is_roomy && puzzle.rules == Rules::Slide)
     else {
         return;
     };
@@ -90,7 +89,7 @@ pub(super) fn solve(arguments: &arguments::Solve, output: &mut Output) -> Done<E
                 solutions => solutions.first().clone(),
             },
         };
-        suggest_goals(job.puzzle, board, solution.outcome, &mut solution.reason);
+        suggest_goals(job.puzzle, board, solution.outcome, solution.reason.as_mut());
         if output.is_json {
             let sequences = most.map(|_| Vec::new());
             output.json(&Listed { solution: &solution, sequences, seconds: seconds(began) })?;
@@ -239,7 +238,7 @@ pub(super) fn count(question: &arguments::Question, output: &mut Output) -> Done
         let (board, solver) =
             (job.board.map_or_else(|| start_of(job.puzzle), Ok)?, solvers.of(job, &SolveOptions::default())?);
         let mut count = job.watch.during(|| solver.count(board))?;
-        suggest_goals(job.puzzle, board, count.outcome, &mut count.reason);
+        suggest_goals(job.puzzle, board, count.outcome, count.reason.as_mut());
         let text = match count.solutions.as_ref().zip(count.length) {
             Some((solutions, length)) if job.puzzle.rules == Rules::Jump => {
                 format!("{}; the shortest has {}", counted(solutions, "solution"), counted(length, "move"))
@@ -251,5 +250,26 @@ pub(super) fn count(question: &arguments::Question, output: &mut Output) -> Done
         };
         if output.is_json { output.json(&count) } else { output.line(heading(job) + &text) }?;
         Ok(count.outcome.into())
+    })
+}
+
+pub(super) fn check(question: &arguments::Question, output: &mut Output) -> Done<Exit> {
+    let mut solvers = Solvers::default();
+    for_each_board(question, output, |job, output| {
+        let (board, solver) =
+            (job.board.map_or_else(|| start_of(job.puzzle), Ok)?, solvers.of(job, &SolveOptions::default())?);
+        let mut check = job.watch.during(|| solver.check(board))?;
+        let (outcome, verdict) = match check.solvable {
+            Some(true) => (Outcome::Solved, "solvable"),
+            Some(false) => (Outcome::Unsolvable, "no solution"),
+            None => (Outcome::Stopped, "stopped without an answer"),
+        };
+        suggest_goals(job.puzzle, board, outcome, Some(&mut check.reason));
+        if output.is_json {
+            output.json(&check)
+        } else {
+            output.line(format_args!("{}{verdict}: {}", heading(job), check.reason))
+        }?;
+        Ok(outcome.into())
     })
 }

@@ -2,6 +2,7 @@
 
 use super::boards::draw_picture;
 use super::check_size;
+use super::graph_codes::{read_graph6, read_id};
 use crate::model::{Lattice, MOST_CELLS, Place, Shape};
 use crate::words::{quoted, suggest};
 use crate::{Error, Result};
@@ -28,7 +29,9 @@ const fn family(
 
 const HEX_SIDE: &str = "SIDE[,holes=N][,trimmed]";
 
-pub(crate) const FAMILIES: [Family; 14] = [
+const GRAPH: &str = "ID|graph6=TEXT";
+
+pub(crate) const FAMILIES: [Family; 16] = [
     family("tactile", ("ROWS", "5"), "three colours; columns shift and the middle block turns", tactile),
     family("pancake", ("N", "8"), "turn over the top of a stack", |a| pancakes(a, false)),
     family("burnt-pancake", ("N", "6"), "the same, with every burnt side down", |a| pancakes(a, true)),
@@ -39,6 +42,8 @@ pub(crate) const FAMILIES: [Family; 14] = [
     family("hex-parallelogram", ("ROWSxCOLUMNS[,holes=N][,trimmed]", "3x3,holes=2"), "sliding hexagons", parallelogram),
     family("hex-triangle", (HEX_SIDE, "4,holes=2"), "sliding hexagons", hex_triangle),
     family("hex-flower", (HEX_SIDE, "2,holes=2"), "sliding hexagons", flower),
+    family("beads", (GRAPH, "cQ0="), "beads on a graph, by its ID or as graph6=TEXT", |a| beads(&a.graph, None)),
+    family("nautilus", ("", ""), "beads on Wilson's exceptional graph", |_| beads("VJYB", Some("Nautilus"))),
     family("golf-tee", ("", ""), "peg solitaire on 15 holes, any last peg", |_| peg_triangle("Golf tee", 5)),
     family("peg-triangle", ("SIDE", "5"), "peg solitaire on a triangle, any last peg", |a| {
         peg_triangle(&format!("Peg triangle of side {}", a.size[0]), a.at_least(2)?)
@@ -86,6 +91,7 @@ struct Arguments {
     holes: usize,
     window: usize,
     is_trimmed: bool,
+    graph: String,
 }
 
 impl Arguments {
@@ -97,6 +103,7 @@ impl Arguments {
             let takes = |option: &str| family.arguments.contains(option);
             match (word.split_once('='), word.split_once(['x', 'X', '×'])) {
                 _ if family.arguments.is_empty() => return Err(unfit()),
+                _ if family.arguments == GRAPH => arguments.graph = word.into(),
                 _ if word == "trimmed" && takes("trimmed") => arguments.is_trimmed = true,
                 (Some(("holes", count)), _) if takes("holes") => arguments.holes = number(count)?,
                 (Some(("window", count)), _) if takes("window") => arguments.window = number(count)?,
@@ -239,6 +246,21 @@ fn flower(arguments: &Arguments) -> Result<String> {
     let side = arguments.at_least(2)?;
     let shape = hexagons(side, |q, r| q.abs().max(r.abs()).max((q + r).abs()) < side as i32)?;
     sliding_hexagons(&format!("Hex flower of side {side}"), shape, arguments)
+}
+
+/// Where a text could be either, it is an ID.
+fn beads(graph: &str, name: Option<&str>) -> Result<String> {
+    let (vertices, edges) = match graph.strip_prefix("graph6=") {
+        Some(text) => read_graph6(text)?,
+        None => read_id(graph)
+            .or_else(|| read_graph6(graph).ok())
+            .ok_or_else(|| Error::input("this is neither the ID of a graph nor graph6"))?,
+    };
+    if edges.last().is_none_or(|edge| edge[1] + 1 < vertices) {
+        return Err(Error::input("the graph's last vertex has no edge"));
+    }
+    let name = name.map_or_else(|| format!("Beads {}", graph.replace('\\', "\\\\")), str::to_owned);
+    Ok(format!("{}edges = {edges:?}\n{}", header(&name, "slide"), numbered_goal(0..vertices, vertices)))
 }
 
 fn pegs_but(hole: usize) -> impl Fn(usize) -> char {

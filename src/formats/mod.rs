@@ -3,6 +3,7 @@
 mod algorithm;
 mod boards;
 mod builtins;
+mod graph_codes;
 mod move_lists;
 mod overrides;
 mod text;
@@ -11,11 +12,13 @@ mod twisty;
 
 use std::path::Path;
 
+pub(crate) use graph_codes::pairs;
 pub(crate) use text::normalise;
 #[cfg(feature = "cli")]
 pub(crate) use {
     boards::{board_lines, tile_size},
     builtins::{FAMILIES, starter},
+    graph_codes::{read_graph6, write_graph6, write_id},
     overrides::TILE_GOALS,
     text::{read_file, read_stream},
 };

@@ -20,6 +20,8 @@ pub(crate) struct Budget {
     /// The threads beside the caller's, started when there is first work for them.
     helpers: OnceLock<Option<rayon::ThreadPool>>,
     used: Arc<AtomicU64>,
+    /// Why a table could not be kept on disk.
+    pub unsaved: OnceLock<std::io::Error>,
     deadline: Option<Instant>,
     depth: AtomicUsize,
     boards: AtomicU64,
@@ -48,6 +50,7 @@ impl Budget {
             instructions: limits.tuning.instructions.unwrap_or_else(Instructions::best),
             helpers: OnceLock::new(),
             used: Arc::default(),
+            unsaved: OnceLock::new(),
             deadline: None,
             depth: 0.into(),
             boards: 0.into(),

@@ -78,8 +78,10 @@ impl Budget {
         }
         let table = build()?;
         // A folder that is full or read-only only costs time.
-        if let Ok(checksum) = checksum(&name.title, &table, self) {
-            let _ = cache.save(name, Header::new(name, layout, words, checksum), &table);
+        let saved = checksum(&name.title, &table, self)
+            .map(|checksum| cache.save(name, Header::new(name, layout, words, checksum), &table));
+        if let Ok(Err(error)) = saved {
+            let _ = self.unsaved.set(error);
         }
         Ok(Stored::built(table))
     }
@@ -142,7 +144,9 @@ impl Cache {
 
     fn save(&self, name: &TableName, header: Header, words: &[u64]) -> io::Result<()> {
         let (start, end) = header.span();
-        let Some(room) = self.most_bytes.checked_sub(end) else { return Ok(()) };
+        let Some(room) = self.most_bytes.checked_sub(end) else {
+            return Err(io::Error::other("a table is larger than the cache may be"));
+        };
         fs::create_dir_all(&self.folder)?;
         self.shrink_to(room)?;
         let path = self.path(name);

@@ -145,6 +145,13 @@ impl Game {
         self.moves.iter().any(|step| !step.needs_holes.is_empty())
     }
 
+    /// For a game of single slides: the cells that a tile can go to from each.
+    pub fn neighbours(&self) -> Vec<Vec<Cell>> {
+        let mut neighbours = vec![Vec::new(); self.cells()];
+        self.moves.iter().map(Move::ends).for_each(|(from, to)| neighbours[from].push(to));
+        neighbours
+    }
+
     pub fn has_twists(&self) -> bool {
         self.twists_by_kind.iter().any(|&twists| twists > 1)
     }

@@ -41,6 +41,12 @@ impl Transform {
             .collect()
     }
 
+    /// What it does among `cells`, which it keeps, with each numbered by its place in that rising list.
+    pub fn within(&self, cells: &[Cell]) -> Self {
+        let source = |&cell: &Cell| cells.partition_point(|&other| other < usize::from(self.source[cell])) as u16;
+        Self { source: cells.iter().map(source).collect(), twist: cells.iter().map(|&cell| self.twist[cell]).collect() }
+    }
+
     /// This and then `next`.
     pub fn then(&self, next: &Self, twists: &[u8]) -> Self {
         let mut result = next.clone();

@@ -8,6 +8,7 @@ mod guided;
 mod puzzles;
 mod reference;
 mod solve;
+mod structure;
 mod symmetry;
 
 use fastrand::Rng;

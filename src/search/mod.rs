@@ -13,19 +13,27 @@ mod meeting;
 mod options;
 mod pegs;
 mod planner;
+#[cfg(feature = "cli")]
+mod players;
 mod problem;
 mod quick;
 mod route;
+mod solvability;
 
 pub(crate) use exhaustive::symmetries_for_speed;
 pub(crate) use meeting::Meeting;
 pub use options::{Algorithm, Heuristic, SolveOptions, Work};
 pub(crate) use pegs::PegSearch;
 pub(crate) use planner::{Doubt, Found, Planner};
+#[cfg(feature = "cli")]
+pub(crate) use players::{Playground, play_greedily};
 pub(crate) use problem::Problem;
+
 pub(crate) use route::{Route, Walk};
 #[cfg(test)]
-pub(crate) use {guided::Guided, quick::Quick};
+pub(crate) use {guided::Guided, quick::Quick, solvability::Solvability};
+
+use std::borrow::Cow;
 
 use crate::Error;
 use crate::model::Piece;
@@ -36,6 +44,8 @@ pub(crate) struct Attempt<'a> {
     /// It is proved that no solution is shorter.
     pub bound: usize,
     pub work: Work,
+    /// Whether theory has shown that there is a solution.
+    is_solvable: bool,
     /// What heuristic search has cost, in nanoseconds of one thread by rough models.
     nanoseconds: f64,
     /// What it expects its next round to cost, and what the last did.
@@ -45,18 +55,30 @@ pub(crate) struct Attempt<'a> {
 
 impl<'a> Attempt<'a> {
     pub fn new(board: &'a [Piece], boards_to_come: usize) -> Self {
-        Self { board, bound: 0, work: Work::default(), nanoseconds: 0.0, forecast: (0.0, 0.0), boards_to_come }
+        Self {
+            board,
+            bound: 0,
+            work: Work::default(),
+            is_solvable: false,
+            nanoseconds: 0.0,
+            forecast: (0.0, 0.0),
+            boards_to_come,
+        }
     }
 }
 
 /// Why a search has no route.
 pub(crate) enum Miss {
-    Unsolvable(&'static str),
+    Unsolvable(Cow<'static, str>),
     /// With a lower bound on the length.
     Stopped(Error, usize),
 }
 
 impl Miss {
+    const fn because(reason: &'static str) -> Self {
+        Self::Unsolvable(Cow::Borrowed(reason))
+    }
+
     pub fn at_least(self, length: usize) -> Self {
         match self {
             Self::Stopped(error, bound) => Self::Stopped(error, bound.max(length)),
@@ -79,4 +101,4 @@ impl From<Error> for Miss {
     }
 }
 
-const EXHAUSTED: Miss = Miss::Unsolvable("a complete search found no way to the goal");
+const EXHAUSTED: Miss = Miss::because("a complete search found no way to the goal");

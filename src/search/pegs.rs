@@ -76,15 +76,15 @@ impl<'a> PegSearch<'a> {
         };
         let jumps = pegs(self.start)
             .checked_sub(pegs(&goals[0]))
-            .ok_or(Miss::Unsolvable("the goal has more pegs than the start"))?;
+            .ok_or(Miss::because("the goal has more pegs than the start"))?;
         goals.retain(|goal| self.classes.of(goal) == self.classes.of(self.start));
         match self.puzzle.goal {
             _ if !goals.is_empty() => Ok(Some((goals, jumps))),
             Goal::OnePeg => {
-                Err(Miss::Unsolvable("no single peg is in the position class of the start, which jumps never change"))
+                Err(Miss::because("no single peg is in the position class of the start, which jumps never change"))
             }
             Goal::Pattern(_) => {
-                Err(Miss::Unsolvable("the goal is not in the position class of the start, which jumps never change"))
+                Err(Miss::because("the goal is not in the position class of the start, which jumps never change"))
             }
         }
     }

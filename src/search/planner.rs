@@ -9,25 +9,38 @@ use super::exhaustive::Exhaustive;
 use super::guided::{Guided, Weights};
 use super::problem::Problem;
 use super::quick::Quick;
+use super::solvability::{Solvability, Verdict};
 use super::{Algorithm, Attempt, Heuristic, Miss, Route, SolveOptions, Walk};
 use crate::machine::{Budget, StoreChoice};
 use crate::model::Piece;
-use crate::structure::{Obstacles, Survey};
+use crate::structure::Survey;
 use crate::{Error, ErrorKind};
 
 // Work is in nanoseconds of one thread, by rough models.
 const FIRST_TURN: f64 = 1e6;
+/// What theory gets before any search, and when all that is asked is whether there is a solution.
+const FIRST_THEORY: f64 = 1e8;
+const ALL_THEORY: f64 = 3e9;
 /// The work that a quick search of the usual effort is worth, and what an exact one gets before it.
-const QUICK_WORK: (f64, f64) = (2e8, 2e7);
-/// With no time limit, the work after which a proof is given up: where there is no hope of one, where the
-/// puzzle is so large that only easy boards have one, and in any case.
-const PATIENCE: [f64; 3] = [1e9, 2e10, 1.5e12];
+const QUICK_WORK: f64 = 2e8;
+const BEFORE_QUICK: f64 = 2e7;
+/// The work after which it is asked whether a proof is in reach.
+const BEFORE_DOUBT: f64 = 1e9;
+/// With no time limit, the work after which a proof is given up: in a vast puzzle, and in any.
+const PATIENCE_IF_VAST: f64 = 2e10;
+const PATIENCE: f64 = 1.5e12;
+/// And the effort after which a quick search that finds nothing is.
+const MOST_QUICK_EFFORT: f64 = 256.0;
 /// There is no hope where a quick solution is this much longer than what is proved.
 const HOPELESS_GAP: usize = 60;
-/// The boards of a puzzle in which only easy boards have a proof: with tile tables, and without.
-const VAST: (f64, f64) = (1e26, 1e21);
+/// The boards of a puzzle in which only easy boards have a proof.
+const VAST: f64 = 1e21;
+const VAST_WITH_TILE_TABLES: f64 = 1e26;
 /// How long a quick search may take after a limit has stopped the exact one.
 const LAST_CHANCE: std::time::Duration = std::time::Duration::from_secs(1);
+
+const GAVE_UP: &str =
+    "no solution was found in reasonable time; with a time limit, the search goes on until that is up";
 
 /// A solution, in single steps.
 pub(crate) struct Found {
@@ -52,7 +65,7 @@ enum Shortest {
 pub(crate) struct Planner {
     pub problem: Arc<Problem>,
     options: SolveOptions,
-    obstacles: Option<Obstacles>,
+    solvability: Solvability,
     /// `None` where it stands no chance, or another method was asked for.
     exhaustive: Option<Exhaustive>,
     guided: Guided,
@@ -68,7 +81,7 @@ impl Planner {
             None => !(problem.is_classic() && problem.slides_singly() && problem.cells() > 9),
         };
         Self {
-            obstacles: problem.puzzle.goal.only_board().map(|goal| Obstacles::new(&problem.single, goal)),
+            solvability: Solvability::default(),
             exhaustive: (is_exhaustive && !is_chosen).then(|| Exhaustive::new(&problem)),
             guided: Guided::new(&problem, Some(options.heuristic).filter(|_| options.algorithm != Algorithm::Uniform)),
             quick: Quick::new(&problem),
@@ -87,19 +100,43 @@ impl Planner {
         self.guided.build_largest(budget)
     }
 
-    fn rule_out(&self, board: &[Piece]) -> Result<(), Miss> {
-        if self.problem.goals.as_ref().is_some_and(Vec::is_empty) {
-            return Err(Miss::Unsolvable("the pieces that the goal names cannot all get to their cells"));
+    /// Fails if theory can tell, with so much work, that the board has no solution.
+    fn rule_out(&mut self, attempt: &mut Attempt, work: f64, budget: &Budget) -> Result<(), Miss> {
+        if !attempt.is_solvable
+            && let Some(Verdict { is_solvable, reason }) =
+                self.solvability.judge(&self.problem, attempt.board, work, budget)?
+        {
+            attempt.is_solvable = if is_solvable { true } else { return Err(Miss::Unsolvable(reason.into())) };
         }
-        self.obstacles
-            .as_ref()
-            .and_then(|obstacles| obstacles.find(&self.problem.single, board))
-            .map_or(Ok(()), |reason| Err(Miss::Unsolvable(reason)))
+        Ok(())
+    }
+
+    /// Why the board can be solved: by theory, or else by any solution at all.
+    pub fn check(&mut self, attempt: &mut Attempt, budget: &Budget) -> Result<String, Miss> {
+        match self.solvability.judge(&self.problem, attempt.board, ALL_THEORY, budget)? {
+            Some(Verdict { is_solvable: true, reason }) => return Ok(reason),
+            Some(Verdict { reason, .. }) => return Err(Miss::Unsolvable(reason.into())),
+            None => {}
+        }
+        let (mut best, mut allowance) = (None, BEFORE_QUICK);
+        while best.is_none() {
+            if !self.try_exact(attempt, &mut best, allowance, budget)? {
+                self.try_quick(attempt, &mut best, allowance / QUICK_WORK, budget)?;
+            }
+            allowance *= 4.0;
+            if allowance > PATIENCE_IF_VAST * 4.0 && budget.time_left().is_none() && best.is_none() {
+                return Err(Error::limit(GAVE_UP).into());
+            }
+        }
+        Ok(format!(
+            "a search found a solution of {}",
+            crate::words::counted(best.map_or(0, |best| best.length), "move")
+        ))
     }
 
     /// Every shortest solution.
     pub fn route(&mut self, attempt: &mut Attempt, budget: &Budget) -> Result<Route, Miss> {
-        self.rule_out(attempt.board)?;
+        self.rule_out(attempt, FIRST_THEORY, budget)?;
         let shortest = self.shortest(attempt, f64::INFINITY, budget);
         self.guided.count_board();
         match shortest? {
@@ -114,7 +151,7 @@ impl Planner {
 
     /// One solution: a shortest, if the options and the limits allow.
     pub fn first(&mut self, attempt: &mut Attempt, budget: &Budget) -> Result<Found, Miss> {
-        self.rule_out(attempt.board)?;
+        self.rule_out(attempt, FIRST_THEORY, budget)?;
         let mut best = None;
         let ending = match self.options.quick {
             true => self.improve(attempt, &mut best, budget),
@@ -139,10 +176,7 @@ impl Planner {
             (Some(found), doubt @ Doubt::Stopped(_)) => Ok(Found { doubt: Some(doubt), ..found }),
             (Some(found), doubt) => Ok(Found { doubt: (found.length > attempt.bound).then_some(doubt), ..found }),
             (None, Doubt::Stopped(error)) => Err(error.into()),
-            (None, _) => Err(Error::limit(
-                "no solution was found in reasonable time; with a time limit, the search goes on until that is up",
-            )
-            .into()),
+            (None, _) => Err(Error::limit(GAVE_UP).into()),
         }
     }
 
@@ -194,22 +228,27 @@ impl Planner {
 
     /// Looks for a shortest solution for as long as there is hope.
     fn prove(&mut self, attempt: &mut Attempt, best: &mut Option<Found>, budget: &Budget) -> Result<Doubt, Miss> {
-        let is_patient = budget.time_left().is_some() || self.options.algorithm != Algorithm::Auto;
-        if self.try_exact(attempt, best, if is_patient { f64::INFINITY } else { PATIENCE[0] }, budget)? {
+        let is_chosen = self.options.algorithm != Algorithm::Auto || self.options.heuristic != Heuristic::Auto;
+        if self.try_exact(attempt, best, if is_chosen { f64::INFINITY } else { BEFORE_DOUBT }, budget)? {
             return Ok(Doubt::Asked);
         }
-        let vast = if Guided::has_tile_tables(&self.problem) { VAST.0 } else { VAST.1 };
+        let vast = if Guided::has_tile_tables(&self.problem) { VAST_WITH_TILE_TABLES } else { VAST };
         let is_vast = Survey::new(&self.problem.game, std::slice::from_ref(&self.problem.sample)).most > vast;
-        let is_hopeless = is_vast && self.problem.rectangle().is_some() && {
+        // On a large board, the last chance after a time limit would be too short.
+        if is_vast && self.problem.rectangle().is_some() {
             self.try_quick(attempt, best, 1.0, budget)?;
-            best.as_ref().is_some_and(|best| best.length > attempt.bound + HOPELESS_GAP)
+        }
+        let patience = match best {
+            _ if budget.time_left().is_some() => f64::INFINITY,
+            Some(best) if best.length > attempt.bound + HOPELESS_GAP => return Ok(Doubt::OutOfReach),
+            _ if is_vast => PATIENCE_IF_VAST,
+            _ => PATIENCE,
         };
-        if !is_hopeless && !self.try_exact(attempt, best, PATIENCE[if is_vast { 1 } else { 2 }], budget)? {
-            let mut effort = 1.0;
-            while best.is_none() && effort * QUICK_WORK.0 <= PATIENCE[1] * 4.0 {
-                self.try_quick(attempt, best, effort, budget)?;
-                effort *= 4.0;
-            }
+        self.try_exact(attempt, best, patience, budget)?;
+        let mut effort = 1.0;
+        while best.is_none() && effort <= MOST_QUICK_EFFORT {
+            self.try_quick(attempt, best, effort, budget)?;
+            effort *= 4.0;
         }
         Ok(Doubt::OutOfReach)
     }
@@ -230,14 +269,14 @@ impl Planner {
             ending => ending,
         };
         loop {
-            let allowance = effort * if effort > 1.0 { QUICK_WORK.0 } else { QUICK_WORK.1 };
+            let allowance = effort * if effort > 1.0 { QUICK_WORK } else { BEFORE_QUICK };
             if unless_full(0, self.try_exact(attempt, best, allowance, budget))? {
                 return Ok(Doubt::Asked);
             }
             unless_full(1, self.try_quick(attempt, best, effort, budget).map(|()| false))?;
             if best
                 .as_ref()
-                .map_or(!is_timed && allowance > PATIENCE[2], |best| !is_timed || best.length <= attempt.bound)
+                .map_or(!is_timed && effort >= MOST_QUICK_EFFORT, |best| !is_timed || best.length <= attempt.bound)
             {
                 return Ok(Doubt::Asked);
             }
@@ -262,6 +301,10 @@ impl Planner {
     fn by_turns(&mut self, attempt: &mut Attempt, most: f64, budget: &Budget) -> Result<Option<Shortest>, Miss> {
         let (mut turn, mut does_sweep_lead) = (FIRST_TURN.max(attempt.nanoseconds), true);
         loop {
+            // Search may never end on a board that has no solution, so theory gets its turns too.
+            if turn > FIRST_THEORY {
+                self.rule_out(attempt, turn, budget)?;
+            }
             let is_alone = self.exhaustive.as_ref().is_none_or(Exhaustive::is_spent);
             if let Some(exhaustive) = self.exhaustive.as_mut().filter(|_| !is_alone) {
                 let share = if !self.guided.may_have_tables() {
@@ -279,7 +322,8 @@ impl Planner {
                 }
                 does_sweep_lead |= attempt.bound > bound;
             }
-            let (bound, allowance) = (attempt.bound, if is_alone { most } else { turn.min(most) });
+            let (bound, allowance) =
+                (attempt.bound, if is_alone && attempt.is_solvable { most } else { turn.min(most) });
             if let Some(moves) = self.guided.deepen(attempt, allowance, budget)? {
                 return Ok(Some(Shortest::Moves(moves)));
             }

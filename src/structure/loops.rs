@@ -5,6 +5,8 @@
 
 use indexmap::IndexSet;
 
+use super::Allowance;
+use crate::Result;
 use crate::interner::Interner;
 use crate::model::{Game, HOLE, Piece, Transform};
 
@@ -14,7 +16,7 @@ const MOST_WORK: usize = 3_000_000;
 pub(super) struct Loops {
     placements: Interner<bool>,
     /// For each placement: the moves of the tree from the root to it.
-    arrivals: Vec<Transform>,
+    pub arrivals: Vec<Transform>,
     /// Each leaves the root's holes alone.
     pub generators: Vec<Transform>,
     /// Whether every placement was reached.
@@ -22,14 +24,36 @@ pub(super) struct Loops {
 }
 
 impl Loops {
+    /// As many as a little work finds.
     pub fn new(game: &Game, root: &[Piece]) -> Self {
+        let mut all = 0;
+        Self::walk(game, root, |work, _| {
+            all += work;
+            all < MOST_WORK
+        })
+    }
+
+    /// All of them.
+    pub fn within(game: &Game, root: &[Piece], allowance: &mut Allowance) -> Result<Self> {
+        let mut ending = Ok(());
+        let loops = Self::walk(game, root, |work, bytes| {
+            ending = allowance.spend(work * 4).and_then(|()| allowance.hold(bytes));
+            ending.is_ok()
+        });
+        ending.map(|()| loops)
+    }
+
+    /// Before each placement, `goes_on` is told the work that the last took, and the bytes that are held.
+    fn walk(game: &Game, root: &[Piece], mut goes_on: impl FnMut(usize, usize) -> bool) -> Self {
         let (cells, twists) = (root.len(), &game.twists_by_cell);
         let mut placements = Interner::new(cells);
         placements.add(&holes(root));
         let mut arrivals = vec![Transform::identity(cells)];
         let mut generators = IndexSet::new();
         let (mut walked, mut work) = (0, 0);
-        while walked < arrivals.len() && work < MOST_WORK {
+        while walked < arrivals.len()
+            && goes_on(std::mem::take(&mut work), (arrivals.len() + generators.len()) * (4 * cells + 120))
+        {
             let board: Vec<Piece> = arrivals[walked].source.iter().map(|&home| root[usize::from(home)]).collect();
             work += game.moves.len();
             for step in game.moves.iter().filter(|step| step.is_legal(&board)) {

@@ -27,21 +27,11 @@ impl Orbits {
     }
 
     pub fn joining(count: usize, pairs: impl Iterator<Item = (Cell, Cell)>) -> Self {
-        let mut parents: Vec<Cell> = (0..count).collect();
-        let root = |parents: &mut [Cell], mut cell: Cell| {
-            while parents[cell] != cell {
-                parents[cell] = parents[parents[cell]];
-                cell = parents[cell];
-            }
-            cell
-        };
-        for (a, b) in pairs {
-            let (a, b) = (root(&mut parents, a), root(&mut parents, b));
-            parents[a.max(b)] = a.min(b);
-        }
+        let mut sets = Self::separate(count);
+        pairs.for_each(|(a, b)| sets.join(a, b));
         let mut orbits = Self { of_cell: Vec::with_capacity(count), cells: Vec::new() };
         for cell in 0..count {
-            let first = root(&mut parents, cell);
+            let first = sets.leader(cell);
             let orbit = if first == cell { orbits.cells.len() } else { orbits.of_cell[first] };
             orbits.cells.resize(orbits.cells.len().max(orbit + 1), Vec::new());
             orbits.cells[orbit].push(cell);
@@ -50,11 +40,33 @@ impl Orbits {
         orbits
     }
 
+    pub(super) fn separate(count: usize) -> Joining {
+        Joining((0..count).collect())
+    }
+
     /// The orbit and the kind of every piece, sorted. Moves that remove no peg never change it.
     pub fn contents(&self, board: &[Piece]) -> Vec<(usize, u16)> {
         let mut contents: Vec<_> = self.of_cell.iter().copied().zip(board.iter().map(|piece| piece.kind)).collect();
         contents.sort_unstable();
         contents
+    }
+}
+
+/// Sets that are still being joined. Each member points towards the least of its set.
+pub(super) struct Joining(Vec<usize>);
+
+impl Joining {
+    pub fn leader(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    pub fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.leader(a), self.leader(b));
+        self.0[a.max(b)] = a.min(b);
     }
 }
 

@@ -1,6 +1,6 @@
 //! How many boards there can be, and which pieces' places follow from the others'.
 
-use super::group::Chain;
+use super::chain::Chain;
 use super::loops::Loops;
 use super::orbits::{Homes, Orbits, is_odd};
 use crate::model::{Cell, Game, HOLE, Piece, Transform, arrangements};
@@ -92,13 +92,9 @@ impl Survey {
             allowance = rest;
             let group = |twists: u8| {
                 let within = |generator: &Transform| {
-                    let number = |&cell: &Cell| {
-                        cells.partition_point(|&other| other < usize::from(generator.source[cell])) as u16
-                    };
-                    Transform {
-                        source: cells.iter().map(number).collect(),
-                        twist: cells.iter().map(|&cell| generator.twist[cell] % twists).collect(),
-                    }
+                    let mut own = generator.within(cells);
+                    own.twist.iter_mut().for_each(|twist| *twist %= twists);
+                    own
                 };
                 Chain::new(
                     &generators.iter().map(within).collect::<Vec<_>>(),

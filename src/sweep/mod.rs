@@ -5,11 +5,16 @@
 
 mod dense;
 mod sparse;
+mod state_graph;
 
+#[cfg(feature = "cli")]
+pub(crate) use dense::OneHole;
 pub(crate) use dense::{
     Cells, Floor, Layout, PatternState, PatternTable, Placements, Table, TileGoal, TileState, TileTable,
 };
 pub(crate) use sparse::{Expander, Filter, Keys, Layer, Layers, Run, Tallies};
+
+pub(crate) use state_graph::StateGraph;
 
 use crate::Result;
 use crate::machine::Budget;

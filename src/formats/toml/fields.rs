@@ -99,6 +99,11 @@ impl<'a> Field<'a> {
         self.expect(number.map(|number| number as usize), "a whole number from 0 up", "3")
     }
 
+    pub fn real(&self) -> Result<f64> {
+        let real = self.value.and_then(|value| value.as_float().or(value.as_integer().map(|number| number as f64)));
+        self.expect(real.filter(|real| real.is_finite()), "a number", "0.866")
+    }
+
     pub fn flag(&self) -> Result<bool> {
         self.expect(self.value.and_then(Value::as_bool), "true or false", "true, without quotes")
     }

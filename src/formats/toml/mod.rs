@@ -1,5 +1,6 @@
 //! The puzzle file, format 1.
 
+mod centres;
 mod fields;
 mod moves;
 mod shorthands;
@@ -18,9 +19,9 @@ use crate::{Error, Metric, Puzzle, Result, Rules};
 use fields::{Field, Table};
 
 const FORMAT: usize = 1;
-const KEYS: [&str; 13] = [
-    "format", "name", "rules", "lattice", "board", "edges", "goal", "start", "metric", "legend", "twists", "sets",
-    "moves",
+const KEYS: [&str; 14] = [
+    "format", "name", "rules", "lattice", "board", "edges", "centres", "goal", "start", "metric", "legend", "twists",
+    "sets", "moves",
 ];
 const LATTICES: [(&str, Lattice); 2] = [("square", Lattice::Square), ("hex", Lattice::Hex)];
 
@@ -57,7 +58,8 @@ fn build(table: &Table) -> Result<Puzzle> {
         ("moves", Rules::Permute),
         ("twists", Rules::Permute),
         ("sets", Rules::Permute),
-        ("edges", Rules::Slide),
+        ("edges", if rules == Rules::HexSlide { rules } else { Rules::Slide }),
+        ("centres", if rules == Rules::Slide { rules } else { Rules::HexSlide }),
         ("legend", Rules::Jump),
     ] {
         if let Some(field) = table.get(key).filter(|_| rules != owner) {
@@ -139,13 +141,23 @@ fn shape(table: &Table, rules: Rules, peg_marks: [char; 2], sets: Option<&[Set]>
         }
         lattice = Some(Lattice::Hex);
     }
-    for (key, other) in [("board", "edges"), ("lattice", "edges"), ("board", "sets"), ("lattice", "sets")] {
+    for (key, other) in [
+        ("board", "edges"),
+        ("lattice", "edges"),
+        ("board", "sets"),
+        ("lattice", "sets"),
+        ("board", "centres"),
+        ("edges", "centres"),
+    ] {
         if let (Some(field), Some(_)) = (table.get(key), table.get(other)) {
             return Err(field.fault(format!("`{other}` already gives the shape"), format!("remove `{key}`")));
         }
     }
     if let Some(sets) = sets {
         return Ok(Shape::from_rows(sets.iter().map(|set| set.cells.len())));
+    }
+    if let Some(field) = table.get("centres") {
+        return centres::read(&field);
     }
     if let Some(field) = table.get("board") {
         return field.read_text(|text| read_picture(text, lattice));

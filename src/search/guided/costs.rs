@@ -36,14 +36,17 @@ impl Costs {
         let twists = || game.twists_by_kind.iter().map(|&twists| usize::from(twists));
         let entries: usize =
             homes(problem).zip(twists()).map(|(homes, twists)| homes.len().min(1) * twists * cells).sum();
-        if problem.rectangle().is_some() && entries > MOST_ENTRIES >> 9 {
+        if problem.rectangle().is_some()
+            && entries > MOST_ENTRIES >> 9
+            && (entries > MOST_ENTRIES || problem.homes[1..].iter().all(|homes| homes.len() < 8))
+        {
             let homes = homes(problem).map(|homes| homes.iter().map(|&home| places[home]).collect()).collect();
             return Self::Grid { places: places.clone(), homes };
         }
         let mut arriving = vec![Vec::new(); cells];
         game.moves
             .iter()
-            .flat_map(|step| &step.carries)
+            .flat_map(|step| step.carries.iter().filter(|carry| !step.needs_holes.contains(&carry.from)))
             .for_each(|carry| arriving[carry.to].push((carry.from, carry.twist)));
         for carries in &mut arriving {
             carries.sort_unstable();

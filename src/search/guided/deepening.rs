@@ -17,7 +17,7 @@ use crate::search::problem::Problem;
 const BATCH: usize = 96;
 /// Boards of many cells go down a few at a time, or the levels of a deep search would fill the memory.
 const MOST_BATCH_WORDS: usize = 1 << 12;
-const TASKS_PER_THREAD: usize = 256;
+
 /// How long a thread works before it reports and looks at the limits.
 const NANOSECONDS_PER_REPORT: f64 = 100_000.0;
 
@@ -50,7 +50,7 @@ pub(super) struct Deepening<'a> {
 }
 
 /// The nodes that a search holds at each depth, and how many of each it has gone down from.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Stack {
     levels: Vec<(Brood, usize)>,
     scratch: Vec<u64>,
@@ -60,6 +60,8 @@ struct Stack {
     expanded: u64,
     tried: u64,
     held: u64,
+    /// The moves to the first level.
+    prefix: Vec<usize>,
 }
 
 impl Stack {
@@ -72,71 +74,97 @@ impl Stack {
         for (step, (brood, _)) in moves.iter_mut().zip(&self.levels[1..]).rev() {
             (*step, node) = (brood.candidates[node].step as usize, brood.candidates[node].parent as usize);
         }
-        moves
+        [&self.prefix[..], &moves].concat()
     }
 }
 
 impl Deepening<'_> {
-    /// `node` is the estimator's for the board.
-    pub fn run(&self, node: Vec<u64>, threads: usize) -> Result<Round> {
-        let root = Candidate { parent: 0, step: 0, state: self.pruning.start(self.board).unwrap_or(0) };
+    /// `node` is the estimator's for the board. The round is split into at least so many `tasks`, if it has them.
+    ///
+    /// The result and the moves that it counts as tried are those of one thread that takes the tasks in order.
+    pub fn run(&self, node: Vec<u64>, tasks: usize) -> Result<Round> {
+        let (words, root) =
+            (node.len(), Candidate { parent: 0, step: 0, state: self.pruning.start(self.board).unwrap_or(0) });
         let mut top = Stack { levels: vec![(Brood { candidates: vec![root], nodes: node }, 0)], ..Stack::default() };
-        let enough = self.budget.grain(TASKS_PER_THREAD).min(self.batch_nodes() * 8) * threads;
-        let (mut depth, mut count) = (0, 1);
-        while threads > 1 && depth < self.length && (1..enough).contains(&count) {
+        let (enough, mut depth, mut count, mut reservations) = (tasks.min(self.batch_nodes() * 16), 0, 1, Vec::new());
+        while depth < self.length && count > 0 && count < enough {
+            let children: usize =
+                top.levels[depth].0.candidates.iter().map(|node| self.pruning.choices(node.state).len()).sum();
+            match self.budget.reserve(children * (words + 4) * 16) {
+                Ok(reservation) if depth == 0 || children <= 64 * enough => reservations.push(reservation),
+                _ => break,
+            }
             count = self.expand(&mut top, depth, 0..count);
             depth += 1;
         }
-        self.report(&mut top)?;
-        let (next, solved) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+        let tried: Vec<AtomicU64> = (0..=count).map(|_| 0.into()).collect();
+        self.report(&mut top, &tried[..1])?;
+        let (next, ended, starts) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX), &top.levels[depth].0);
         let work = |_| {
-            let mut stack = top.clone();
-            let mut found = None;
+            let (mut stack, mut endings) = (Stack { levels: vec![Default::default()], ..Stack::default() }, Vec::new());
             while let Some(task) =
-                Some(next.fetch_add(1, Relaxed)).filter(|&task| task < count.min(solved.load(Relaxed)))
+                Some(next.fetch_add(1, Relaxed)).filter(|&task| task < count.min(ended.load(Relaxed)))
             {
-                match self.descend(&mut stack, depth, task, || solved.load(Relaxed) < task)? {
-                    Round::Missed(_) => continue,
-                    round => found = Some((task, round)),
+                let start = Brood {
+                    candidates: vec![starts.candidates[task]],
+                    nodes: starts.nodes[task * words..][..words].to_vec(),
+                };
+                (stack.levels[0], stack.prefix) = ((start, 0), top.moves(depth, task));
+                let tried = &tried[..=task + 1];
+                let is_over = || {
+                    ended.load(Relaxed) < task
+                        || tried.iter().map(|tried| tried.load(Relaxed)).sum::<u64>() > self.most_tried
+                };
+                let round = self.descend(&mut stack, tried, is_over)?;
+                self.report(&mut stack, tried)?;
+                if !matches!(round, Round::Missed(_)) {
+                    ended.fetch_min(task, Relaxed);
+                    endings.push((task, round));
                 }
-                solved.fetch_min(task, Relaxed);
             }
-            self.report(&mut stack)?;
-            Ok((found, stack))
+            Ok((endings, stack))
         };
-        let (found, stacks): (Vec<_>, Vec<_>) = self.budget.map(0..threads, work)?.into_iter().unzip();
-        self.counters.held.fetch_max(stacks.iter().map(|stack| stack.held).sum(), Relaxed);
-        let excess = stacks.iter().filter_map(|stack| stack.excess).min();
-        let first = found.into_iter().flatten().min_by_key(|(task, _)| *task);
-        Ok(first.map_or(Round::Missed(excess.map(|excess| self.length + excess)), |(_, round)| round))
+        let (endings, stacks): (Vec<_>, Vec<_>) =
+            self.budget.map(0..self.budget.threads.min(count), work)?.into_iter().unzip();
+        self.counters
+            .held
+            .fetch_max(top.held + count as u64 + stacks.iter().map(|stack| stack.held).sum::<u64>(), Relaxed);
+        let excess = stacks.iter().chain([&top]).filter_map(|stack| stack.excess).min();
+        let first = endings.into_iter().flatten().min_by_key(|(task, _)| *task);
+        let (last, round) = first
+            .map_or((count, Round::Missed(excess.map(|excess| self.length + excess))), |(task, round)| {
+                (task + 1, round)
+            });
+        let tried: u64 = tried[..=last].iter().map(|tried| tried.load(Relaxed)).sum();
+        self.counters.tried.fetch_add(tried.min(self.most_tried.saturating_add(1)), Relaxed);
+        Ok(if tried > self.most_tried { Round::Paused } else { round })
     }
 
     fn batch_nodes(&self) -> usize {
         (MOST_BATCH_WORDS / self.estimator.words()).max(1)
     }
 
-    /// Searches below one node at depth `top`.
-    fn descend(&self, stack: &mut Stack, top: usize, node: usize, is_overtaken: impl Fn() -> bool) -> Result<Round> {
+    /// Searches below the one node of the first level. Its moves are counted in the last of `tried`.
+    fn descend(&self, stack: &mut Stack, tried: &[AtomicU64], is_over: impl Fn() -> bool) -> Result<Round> {
         let (between_reports, batch_nodes) =
             ((NANOSECONDS_PER_REPORT / self.estimator.nanoseconds()) as u64, self.batch_nodes());
-        let mut depth = top;
-        stack.levels[top].1 = node;
+        let (mut depth, last) = (0, self.length - stack.prefix.len());
         loop {
             let (brood, done) = &mut stack.levels[depth];
-            let (first, end) = (*done, if depth == top { node + 1 } else { brood.candidates.len() });
+            let (first, end) = (*done, brood.candidates.len());
             if first == end {
-                if depth == top {
+                if depth == 0 {
                     return Ok(Round::Missed(None));
                 }
                 depth -= 1;
-            } else if depth == self.length {
+            } else if depth == last {
                 // An estimate of 0 proves nothing, so the plain rules have the last word.
                 *done += 1;
                 let moves = stack.moves(depth, first);
                 if self.problem.puzzle.goal.accepts(&self.problem.play(self.board, &moves)) {
                     return Ok(Round::Found(moves));
                 }
-                stack.tried += depth as u64;
+                stack.tried += self.length as u64;
                 stack.exceeds_by(1);
             } else {
                 // A few nodes left over would make a poor batch, so they join this one.
@@ -150,7 +178,8 @@ impl Deepening<'_> {
             if stack.tried > between_reports {
                 let held: usize = stack.levels[..=depth].iter().map(|(brood, _)| brood.candidates.len()).sum();
                 stack.held = stack.held.max(held as u64);
-                if self.report(stack)? > self.most_tried || is_overtaken() {
+                self.report(stack, tried)?;
+                if is_over() {
                     return Ok(Round::Paused);
                 }
             }
@@ -176,7 +205,7 @@ impl Deepening<'_> {
         }
         stack.expanded += batch.len() as u64;
         stack.tried += children.candidates.len() as u64 + 1;
-        let most = self.length - depth - 1;
+        let most = self.length - stack.prefix.len() - depth - 1;
         let least = self.estimator.expand(&parents.nodes, most, children, &mut stack.scratch);
         let count = children.candidates.len();
         *done = 0;
@@ -186,12 +215,10 @@ impl Deepening<'_> {
         count
     }
 
-    /// Returns how many moves all the threads have tried.
-    fn report(&self, stack: &mut Stack) -> Result<u64> {
-        let (expanded, tried) = (std::mem::take(&mut stack.expanded), std::mem::take(&mut stack.tried));
-        self.counters.expanded.fetch_add(expanded, Relaxed);
-        self.budget.report(expanded);
-        self.budget.check()?;
-        Ok(self.counters.tried.fetch_add(tried, Relaxed) + tried)
+    fn report(&self, stack: &mut Stack, tried: &[AtomicU64]) -> Result<()> {
+        tried[tried.len() - 1].fetch_add(std::mem::take(&mut stack.tried), Relaxed);
+        self.counters.expanded.fetch_add(stack.expanded, Relaxed);
+        self.budget.report(std::mem::take(&mut stack.expanded));
+        self.budget.check()
     }
 }

@@ -36,13 +36,20 @@ use tiers::Tier;
 
 /// Work below which no table is worth a thought.
 const TRIVIAL_NANOSECONDS: f64 = 2e6;
-/// A round that is expected to take less is not worth waking the threads for.
-const SHARED_NANOSECONDS: f64 = 3e5;
+/// A round is split into tasks for the threads, each of about this much work, and into at most so many.
+const NANOSECONDS_PER_TASK: f64 = 2e4;
+const TASKS: std::ops::RangeInclusive<usize> = 16..=2048;
 /// The work for each move sequence that the pruning may compare. Comparing one takes a tenth of that.
 const NANOSECONDS_PER_SEQUENCE: f64 = 2500.0;
 const FEWEST_SEQUENCES: usize = 500;
 const MOST_SEQUENCES: usize = 1_000_000;
-const STRANDED: Miss = Miss::Unsolvable("some of the pieces cannot get to their places, wherever the others go");
+const STRANDED: Miss = Miss::because("some of the pieces cannot get to their places, wherever the others go");
+
+enum Tables {
+    Changed,
+    /// Larger ones would pay after so much more work.
+    DueAfter(f64),
+}
 
 pub(crate) struct Guided {
     problem: Arc<Problem>,
@@ -107,9 +114,10 @@ impl Guided {
     }
 
     fn take_tier(&mut self, index: usize, budget: &Budget) -> Result<()> {
-        let Some(tier) = self.tiers.as_mut().and_then(|tiers| tiers.drain(..=index).next_back()) else { return Ok(()) };
-        // Tables that were cut short are planned again for the next board.
-        let tables = tier.build(&self.problem, budget).inspect_err(|_| self.tiers = None)?;
+        let Some(tiers) = &mut self.tiers else { return Ok(()) };
+        // Tables that the clock cuts short stay on the list for the next board.
+        let tables = tiers[index].build(&self.problem, budget)?;
+        tiers.drain(if tables.is_some() { 0 } else { index }..=index);
         (self.tables, self.recent) = (tables.or(self.tables.take()), (0.0, 0));
         budget.expect(None);
         Ok(())
@@ -126,16 +134,16 @@ impl Guided {
         Ok(None)
     }
 
-    /// Builds the cheapest larger tables, if they cost no more than `allowed` and the work so far
-    /// with `expected` deserves them. If not, returns how much more work would.
-    fn improve(&mut self, expected: f64, allowed: f64, attempt: &mut Attempt, budget: &Budget) -> Result<Option<f64>> {
+    /// Builds the cheapest larger tables, if they cost no more than `allowed` and the work so far with `expected`
+    /// deserves them.
+    fn improve(&mut self, expected: f64, allowed: f64, attempt: &mut Attempt, budget: &Budget) -> Result<Tables> {
         let (foresight, effort) = (self.foresight(attempt), self.recent.0 + expected);
         let forced = match budget.tuning().store {
             Some(StoreChoice::Guided(tier)) => Some(tier),
             _ => self.wants_tables.then_some(0),
         };
         if self.tiers.is_none() && forced.is_none() && effort * foresight < TRIVIAL_NANOSECONDS {
-            return Ok(Some(TRIVIAL_NANOSECONDS / foresight - self.recent.0));
+            return Ok(Tables::DueAfter(TRIVIAL_NANOSECONDS / foresight - self.recent.0));
         }
         let is_first = self.tiers.is_none();
         let tiers = self.tiers.get_or_insert_with(|| Tier::all(&self.problem, budget));
@@ -157,12 +165,14 @@ impl Guided {
             (Some(tier), _) => (tier % tiers.len(), 0.0),
             (None, Some((index, cost))) if cost <= effort * foresight => (index, cost),
             (None, cheapest) => {
-                return Ok(Some(cheapest.map_or(f64::INFINITY, |(_, cost)| cost / foresight - self.recent.0)));
+                return Ok(Tables::DueAfter(
+                    cheapest.map_or(f64::INFINITY, |(_, cost)| cost / foresight - self.recent.0),
+                ));
             }
         };
         attempt.nanoseconds += cost / foresight;
         self.nanoseconds += cost;
-        self.take_tier(index, budget).map(|()| None)
+        self.take_tier(index, budget).map(|()| Tables::Changed)
     }
 
     fn prune_for(&mut self, board: &[Piece], effort: f64, budget: &Budget) -> Result<()> {
@@ -199,7 +209,7 @@ impl Guided {
             attempt.bound = attempt.bound.max(self.estimator().estimate(&node));
             attempt.work.method = format!("IDA* with {}", self.estimator().name());
             let allowed = allowance - attempt.nanoseconds;
-            let Some(before_tables) = self.improve(expected, allowed, attempt, budget)? else {
+            let Tables::DueAfter(before_tables) = self.improve(expected, allowed, attempt, budget)? else {
                 attempt.forecast = (expected / 16.0, 0.0);
                 continue;
             };
@@ -208,11 +218,17 @@ impl Guided {
             }
             self.prune_for(board, (self.nanoseconds + expected) * self.foresight(attempt).min(4.0), budget)?;
             budget.enter_depth(attempt.bound);
-            let (counters, is_shared) =
-                (Counters::default(), expected >= SHARED_NANOSECONDS || budget.tuning().acts_large);
+            let (counters, tasks) = (Counters::default(), (expected / NANOSECONDS_PER_TASK) as usize);
+            let tasks = if budget.tuning().acts_large {
+                8
+            } else if tasks < *TASKS.start() {
+                1
+            } else {
+                tasks.isqrt().saturating_mul(4).min(*TASKS.end())
+            };
             // A round that is given up is wasted, so it may run somewhat past the point where tables would pay.
             let most_tried = (allowed.min(before_tables * 1.5) / self.estimator().nanoseconds()) as u64;
-            let round = self.round(board, (node, attempt.bound), (most_tried, is_shared), &counters, budget);
+            let round = self.round(board, (node, attempt.bound), (most_tried, tasks), &counters, budget);
             let cost = self.account(&counters, attempt);
             match round? {
                 Round::Found(moves) => return Ok(Some(moves)),
@@ -229,7 +245,7 @@ impl Guided {
         &self,
         board: &[Piece],
         (node, length): (Vec<u64>, usize),
-        (most_tried, is_shared): (u64, bool),
+        (most_tried, tasks): (u64, usize),
         counters: &Counters,
         budget: &Budget,
     ) -> Result<Round> {
@@ -244,7 +260,7 @@ impl Guided {
             counters,
             budget,
         };
-        deepening.run(node, if is_shared { budget.threads } else { 1 })
+        deepening.run(node, tasks)
     }
 
     /// A best-first search, which starts again whenever it gets larger tables. `None` once the
@@ -258,7 +274,7 @@ impl Guided {
     ) -> Result<Option<Vec<usize>>, Miss> {
         while attempt.nanoseconds < allowance {
             let allowed = allowance - attempt.nanoseconds;
-            let Some(before_tables) = self.improve(0.0, allowed, attempt, budget)? else { continue };
+            let Tables::DueAfter(before_tables) = self.improve(0.0, allowed, attempt, budget)? else { continue };
             attempt.work.method = self.estimator().name();
             let counters = Counters::default();
             let most_tried = (allowed.min(before_tables) / self.estimator().nanoseconds()) as u64;
@@ -290,7 +306,7 @@ impl Guided {
                 else {
                     return Ok(false);
                 };
-                Ok(matches!(self.round(&board, (node, left), (u64::MAX, false), &counters, budget)?, Round::Found(_)))
+                Ok(matches!(self.round(&board, (node, left), (u64::MAX, 1), &counters, budget)?, Round::Found(_)))
             };
             let all: Vec<&[u64]> = children.keys().collect();
             let answers = budget.map(all.iter(), |key| leads_on(key))?;

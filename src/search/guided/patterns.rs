@@ -33,13 +33,13 @@ pub(super) struct Patterns {
 
 impl Patterns {
     /// `None` if no table could be laid out.
-    pub fn new(game: &Game, selection: Selection, budget: &Budget) -> Result<Option<Self>> {
+    pub fn new(game: &Game, selection: &Selection, budget: &Budget) -> Result<Option<Self>> {
         let (mut tables, mut views) = (Vec::new(), Vec::new());
-        for (index, pattern) in selection.patterns.into_iter().enumerate() {
+        for (index, pattern) in selection.patterns.iter().enumerate() {
             let own: Vec<&View> = selection.views.iter().filter(|view| view.pattern == index).collect();
             if let Some(table) = if own.is_empty() { None } else { PatternTable::new(game, &pattern.goals, budget)? } {
                 views.extend(own.into_iter().map(|view| View { pattern: tables.len(), ..view.clone() }));
-                tables.push((pattern, table));
+                tables.push((pattern.clone(), table));
             }
         }
         let twists = game.twists_by_kind.clone();

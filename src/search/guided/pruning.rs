@@ -128,7 +128,11 @@ impl Pruning {
     /// Where the holes have too many placements, or there are too many moves: the state is the last move.
     fn of_pairs(game: &Game, has_one_hole: bool) -> Self {
         let moves = &game.moves;
-        if !has_one_hole && moves.len().pow(2) > MOST_PAIRS {
+        let mut arriving = vec![0usize; game.cells()];
+        moves.iter().flat_map(|step| &step.needs_holes).for_each(|&hole| arriving[hole] += 1);
+        let pairs =
+            if has_one_hole { moves.iter().map(|step| arriving[step.ends().0]).sum() } else { moves.len().pow(2) };
+        if pairs > MOST_PAIRS {
             return Self::of_states(
                 [(0..moves.len() as u32).map(|step| Choice { step, state: 0 }).collect()].into_iter(),
                 None,

@@ -18,6 +18,7 @@ const SYMMETRY_EFFORT: usize = 200_000;
 
 type Kinds = BTreeSet<u16>;
 
+#[derive(Clone)]
 pub(super) struct Pattern {
     /// The piece that each kind becomes. `None` keeps it.
     merged: Vec<Option<Piece>>,

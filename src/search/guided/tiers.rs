@@ -89,10 +89,10 @@ impl Tier {
     }
 
     /// `None` if its tables turn out not to suit the puzzle or not to fit.
-    pub fn build(self, problem: &Problem, budget: &Budget) -> Result<Option<Box<dyn Estimator>>> {
-        let built = match self.plan {
+    pub fn build(&self, problem: &Problem, budget: &Budget) -> Result<Option<Box<dyn Estimator>>> {
+        let built = match &self.plan {
             Plan::Tiles(partition) => {
-                Additive::new(problem, &partition, budget).map(|tables| Some(Box::new(tables) as Box<dyn Estimator>))
+                Additive::new(problem, partition, budget).map(|tables| Some(Box::new(tables) as Box<dyn Estimator>))
             }
             Plan::Patterns(selector, selection) => Patterns::new(&selector.game, selection, budget)
                 .map(|tables| tables.map(|tables| Box::new(tables) as Box<dyn Estimator>)),

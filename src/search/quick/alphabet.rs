@@ -86,6 +86,10 @@ impl Alphabet {
         Element { transform: first.transform.then(&second.transform, &self.twists), word }
     }
 
+    pub fn undoing_length(&self, element: &Element) -> usize {
+        element.word.iter().map(|&letter| self.inverses[usize::from(letter)].len()).sum()
+    }
+
     pub fn inverse(&self, element: &Element) -> Element {
         let word = element.word.iter().rev().flat_map(|&letter| &self.inverses[usize::from(letter)]).copied().collect();
         Element { transform: element.transform.inverse(&self.twists), word }

@@ -86,7 +86,9 @@ impl Quick {
     fn through_chain(&mut self, board: &[Piece], effort: f64, budget: &Budget) -> Result<Option<Vec<usize>>> {
         let cells = board.len() as f64;
         let products = (CHAIN_CELLS * effort / (cells + 60.0)).min(cells.powi(3) * 20.0 * effort) as usize;
-        let Some(chain) = self.chain.get_or_insert_with(|| WordChain::new(&self.problem)) else { return Ok(None) };
+        let Some(chain) = self.chain.get_or_insert_with(|| WordChain::new(&self.problem, budget)) else {
+            return Ok(None);
+        };
         chain.fill(products.saturating_sub(chain.products), budget)?;
         let tries = (CHAIN_CELLS * effort * 2.0 / cells.powi(3)) as usize;
         let word = chain.solve(board, &self.problem.game.twists_by_kind, tries, budget)?;

@@ -61,7 +61,7 @@ impl<'a, J: Judge> TreeBeam<'a, J> {
             path,
             judge,
             width,
-            longest_tour: width * 8 + 40,
+            longest_tour: width * (8 + width / 8).min(100) + 40,
             tour,
             children: Vec::new(),
             seen,

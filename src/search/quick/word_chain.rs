@@ -22,7 +22,7 @@ struct Level {
     cell: Cell,
     wanted: Piece,
     /// By the cell that the piece comes from and the twist that it gets: an element and its inverse.
-    ways: Vec<Option<[Element; 2]>>,
+    ways: Vec<Option<Box<[Element; 2]>>>,
 }
 
 pub(super) struct WordChain {
@@ -38,6 +38,7 @@ pub(super) struct WordChain {
     /// The products made so far.
     pub products: usize,
     reservation: Option<Reservation>,
+    _slots: Reservation,
 }
 
 fn support(transform: &Transform) -> usize {
@@ -76,7 +77,9 @@ fn base(problem: &Problem) -> Vec<Cell> {
 
 impl WordChain {
     /// `None` if the puzzle is too large for it.
-    pub fn new(problem: &Problem) -> Option<Self> {
+    pub fn new(problem: &Problem, budget: &Budget) -> Option<Self> {
+        let points: usize = problem.game.twists_by_cell.iter().map(|&twists| usize::from(twists)).sum();
+        let _slots = budget.reserve(points * problem.cells() * 8).ok()?;
         let alphabet = (problem.cells() <= MOST_CELLS).then(|| Alphabet::new(&problem.game))??;
         let level = |cell: Cell| {
             let ways = vec![None; problem.cells() * usize::from(alphabet.twists[cell])];
@@ -93,6 +96,7 @@ impl WordChain {
             random,
             products: 0,
             reservation: None,
+            _slots,
         };
         (!chain.alphabet.letters.is_empty()).then_some(chain)
     }
@@ -107,17 +111,17 @@ impl WordChain {
             if index(&element.transform) == level.cell {
                 continue;
             }
-            if element.word.len() > self.longest {
+            if element.word.len() > self.longest || self.alphabet.undoing_length(&element) > MOST_LENGTH {
                 return;
             }
-            let is_shorter = |ways: &[Option<[Element; 2]>], new: &Element| {
-                ways[index(&new.transform)].as_ref().is_none_or(|[old, _]| new.word.len() < old.word.len())
+            let is_shorter = |ways: &[Option<Box<[Element; 2]>>], new: &Element| {
+                ways[index(&new.transform)].as_deref().is_none_or(|[old, _]| new.word.len() < old.word.len())
             };
             if is_shorter(&level.ways, &element) {
                 let inverse = self.alphabet.inverse(&element);
-                let mut put = |ways: &mut [Option<[Element; 2]>], way: [Element; 2]| {
+                let mut put = |ways: &mut [Option<Box<[Element; 2]>>], way: [Element; 2]| {
                     let index = index(&way[0].transform);
-                    let old = ways[index].replace(way);
+                    let old = ways[index].replace(Box::new(way)).map(|old| *old);
                     self.known.extend(old.is_none().then_some((depth, index)));
                     old
                 };
@@ -129,7 +133,7 @@ impl WordChain {
                 let Some([old, _]) = old else { return };
                 element = old;
             }
-            let Some([_, undoing]) = &level.ways[index(&element.transform)] else { return };
+            let Some([_, undoing]) = level.ways[index(&element.transform)].as_deref() else { return };
             element = self.alphabet.product(undoing, &element);
             self.products += 1;
         }
@@ -143,7 +147,7 @@ impl WordChain {
     }
 
     fn way(&self, (level, index): (usize, usize)) -> Option<&Element> {
-        self.levels[level].ways[index].as_ref().map(|[way, _]| way)
+        self.levels[level].ways[index].as_deref().map(|[way, _]| way)
     }
 
     fn random_way(&mut self) -> Option<Element> {
@@ -152,10 +156,11 @@ impl WordChain {
     }
 
     /// Finds short sequences that move few cells, among commutators and powers. The last levels need those.
-    fn find_seeds(&mut self, tries: usize) -> Vec<Element> {
+    fn find_seeds(&mut self, tries: usize, budget: &Budget) -> Result<Vec<Element>> {
         let mut seeds: Vec<Element> = self.alphabet.letters.clone();
         let rank = |seed: &Element| support(&seed.transform).pow(2) * (seed.word.len() + 8);
         for _ in 0..tries {
+            budget.check()?;
             let (mut first, second) = (self.random_word(3), self.random_word(3));
             if self.random.bool() {
                 first = seeds[self.random.u32(..seeds.len() as u32) as usize].clone();
@@ -174,7 +179,10 @@ impl WordChain {
                 cycles.sort_unstable();
                 cycles
             };
-            if rank(&power) > 0 && (seeds.len() < SEEDS || seeds.iter().any(|other| rank(&power) < rank(other))) {
+            if rank(&power) > 0
+                && self.alphabet.undoing_length(&power).max(power.word.len()) <= MOST_LENGTH / 16
+                && (seeds.len() < SEEDS || seeds.iter().any(|other| rank(&power) < rank(other)))
+            {
                 let own = shape(&power);
                 seeds.push(power);
                 seeds.sort_by_cached_key(rank);
@@ -183,7 +191,7 @@ impl WordChain {
                 seeds.truncate(SEEDS);
             }
         }
-        seeds
+        Ok(seeds)
     }
 
     /// Sifts about so many more products.
@@ -191,7 +199,7 @@ impl WordChain {
         let end = self.products + products;
         if self.conjugates.0.is_empty() {
             self.alphabet.letters.clone().into_iter().for_each(|letter| self.sift(letter));
-            self.conjugates.0 = self.find_seeds(products / 80);
+            self.conjugates.0 = self.find_seeds(products / 80, budget)?;
             self.conjugates.0.clone().into_iter().for_each(|seed| self.sift(seed));
         }
         let spell = products.div_ceil(24);
@@ -209,7 +217,7 @@ impl WordChain {
                 self.sift(self.alphabet.product(&first, &second));
                 // Two ways of one level make one for that level or for the next.
                 let (level, _) = self.known[self.random.u32(..self.known.len() as u32) as usize];
-                let ways: Vec<&Element> = self.levels[level].ways.iter().flatten().map(|[way, _]| way).collect();
+                let ways: Vec<&Element> = self.levels[level].ways.iter().flatten().map(|ways| &ways[0]).collect();
                 let [first, second] = [(); 2].map(|()| ways[self.random.u32(..ways.len() as u32) as usize]);
                 self.sift(self.alphabet.product(first, second));
                 self.products += 8;
@@ -262,7 +270,7 @@ impl WordChain {
             (needed..all_twists.into()).step_by(kind_twists.into()).map(move |twist| twist * board.len() + cell)
         });
         indices
-            .filter_map(|index| level.ways[index].as_ref())
+            .filter_map(|index| level.ways[index].as_deref())
             .map(|[way, _]| way)
             .min_by_key(|way| way.word.len())
             .map(Some)

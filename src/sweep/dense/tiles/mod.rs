@@ -8,11 +8,16 @@
 mod orders;
 mod placements;
 mod store;
+#[cfg(feature = "cli")]
+mod whole;
 
 use std::sync::Arc;
 
 pub(super) use orders::RowStep;
 pub(crate) use placements::{Cells, Floor, Placements};
+
+#[cfg(feature = "cli")]
+pub(crate) use whole::OneHole;
 
 use super::narrow::WIDEST;
 use crate::Result;

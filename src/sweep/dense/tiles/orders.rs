@@ -97,6 +97,15 @@ impl Orders {
         (number(&self.rows, &row) * WIDEST + number(&self.columns, &column)) as Order
     }
 
+    /// The tiles in the slots of an order.
+    #[cfg(feature = "cli")]
+    pub fn tiles(&self, order: Order) -> Vec<usize> {
+        let mut column = self.columns[order as usize % WIDEST].iter().map(|&tile| usize::from(tile));
+        let tile =
+            |&mark: &u8| if mark == 0 { column.next().unwrap_or(0) } else { usize::from(mark) + COLUMN_TILES - 1 };
+        self.rows[order as usize / WIDEST].iter().map(tile).collect()
+    }
+
     #[inline(always)]
     pub fn after(&self, order: Order, (from, to): (usize, usize)) -> Order {
         let step = self.steps[(from * self.tiles + to) * self.rows.len() + order as usize / WIDEST];

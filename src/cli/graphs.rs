@@ -1,0 +1,198 @@
+//! The `graphs` command.
+
+use std::io::BufRead;
+use std::ops::RangeInclusive;
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::Exit;
+use super::arguments::{Resources, span};
+use super::output::{Done, Output, complain, note};
+use super::tables::{Table, TableFormat};
+use super::watch::Watch;
+use crate::formats::read_graph6;
+use crate::graphs::{Catalogue, Graph, Level, all_connected};
+use crate::machine::Budget;
+use crate::model::arrangements;
+use crate::words::counted;
+use crate::{Error, Result};
+
+/// One more has a billion graphs.
+const MOST_GENERATED: usize = 10;
+const GRAPHS_PER_BATCH: usize = 512;
+/// No line of graph6 that can be read is longer.
+const LONGEST_LINE: u64 = 1024;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// A file of graph6, one graph a line, or - for standard input
+    #[arg(required_unless_present = "vertices", conflicts_with = "vertices")]
+    file: Option<String>,
+    /// Generate every connected graph with so many vertices, like 6 or 3..7
+    #[arg(long, value_name = "N", value_parser = span)]
+    vertices: Option<RangeInclusive<usize>>,
+    /// Only graphs whose every vertex has this many neighbours; 1 allows leaves
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    min_degree: usize,
+    /// Only graphs in which no vertex has more neighbours
+    #[arg(long, value_name = "N")]
+    max_degree: Option<usize>,
+    /// Only graphs that no single vertex cuts
+    #[arg(long)]
+    two_connected: bool,
+    /// Drop dull levels. This plays each graph 1,000 times, so it is slow
+    #[arg(long)]
+    no_dull: bool,
+    /// Only the graphs themselves, with no search
+    #[arg(long)]
+    brief: bool,
+    /// How to print the table
+    #[arg(long, value_enum, default_value_t = TableFormat::Text)]
+    format: TableFormat,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+struct Lister<'a> {
+    arguments: &'a Arguments,
+    watch: &'a Watch,
+    budget: &'a Budget,
+    catalogue: Catalogue<'a>,
+    table: Table,
+}
+
+pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
+    let columns = match arguments.brief {
+        true => vec!["id", "graph6", "edges"],
+        false => vec!["id", "graph6", "states", "share", "diameter", "variations", "layout", "edges", "reduces_to"],
+    };
+    let watch = &Watch::new(&arguments.resources)?;
+    let budget = &Budget::new(&watch.limits);
+    let mut lister = Lister {
+        arguments,
+        watch,
+        budget,
+        catalogue: Catalogue::new(budget),
+        table: Table::new(arguments.format, columns),
+    };
+    let exit = match &arguments.vertices {
+        Some(vertices) => lister.generate(vertices.clone(), output).map(|()| Exit::Answered),
+        None => lister.read(arguments.file.as_deref().unwrap_or("-"), output),
+    };
+    // What was finished before a limit is still worth having.
+    if exit.is_ok() || lister.table.has_rows() {
+        lister.table.flush(output)?;
+        output.flush()?;
+    }
+    exit
+}
+
+impl Lister<'_> {
+    fn generate(&mut self, counts: RangeInclusive<usize>, output: &mut Output) -> Done {
+        if *counts.start() < 2 || *counts.end() > MOST_GENERATED {
+            let help = format!("pipe in graphs of up to {} vertices as graph6", Graph::MOST_VERTICES);
+            return Err(Error::input(format!("graphs are generated with 2 to {MOST_GENERATED} vertices"))
+                .with_help(help)
+                .into());
+        }
+        for vertices in counts {
+            let all = self.watch.during(|| all_connected(vertices, self.arguments.min_degree, self.budget))?;
+            for batch in all.chunks(GRAPHS_PER_BATCH) {
+                self.list(&batch.iter().map(|&bits| Graph { vertices, bits }).collect::<Vec<_>>(), output)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, file: &str, output: &mut Output) -> Done<Exit> {
+        let unreadable = |error: std::io::Error| {
+            Error::input(format!("cannot read {file}: {error}"))
+                .with_help("give a file of graph6, `-`, or `--vertices N`")
+        };
+        let (name, mut reader): (_, Box<dyn BufRead>) = match file {
+            "-" => ("<stdin>", Box::new(std::io::stdin().lock())),
+            _ => (file, Box::new(std::io::BufReader::new(std::fs::File::open(file).map_err(unreadable)?))),
+        };
+        let (mut batch, mut exit, mut read, mut listed) = (Vec::new(), Exit::Answered, 0, 0);
+        for number in 1.. {
+            let mut bytes = Vec::new();
+            let length =
+                std::io::Read::take(&mut reader, LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(unreadable)?;
+            let line = String::from_utf8_lossy(&bytes);
+            let line = line.trim_start_matches('\u{feff}').trim();
+            match (!line.is_empty() && !line.starts_with('#'))
+                .then(|| parse(line).map_err(|error| error.at(0..line.len()).locate(name, line, number)))
+            {
+                Some(Ok(graph)) => batch.push(graph),
+                // Whatever has such lines is no list of graphs, and may never end.
+                Some(Err(error)) if length as u64 == LONGEST_LINE || line.contains('\0') => return Err(error.into()),
+                Some(Err(error)) => {
+                    complain(&error);
+                    exit = Exit::BadInput;
+                }
+                None if length as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") => drop(reader.skip_until(b'\n')),
+                None => {}
+            }
+            if length == 0 || batch.len() == GRAPHS_PER_BATCH {
+                (read, listed) = (read + batch.len(), listed + self.list(&std::mem::take(&mut batch), output)?);
+            }
+            if length == 0 {
+                break;
+            }
+        }
+        if listed < read {
+            note(&format!(
+                "left out {}: not connected, with a leaf (see --min-degree), or otherwise filtered",
+                counted(read - listed, "graph")
+            ));
+        }
+        Ok(exit)
+    }
+
+    /// Returns how many of `graphs` pass the filters.
+    fn list(&mut self, graphs: &[Graph], output: &mut Output) -> Done<usize> {
+        let (arguments, catalogue) = (self.arguments, &self.catalogue);
+        let rows = self.budget.map(graphs.iter(), |&graph| row(graph, arguments, catalogue))?;
+        let count = rows.iter().flatten().count();
+        rows.into_iter().flatten().try_for_each(|row| self.table.add(row, output))?;
+        output.flush().map(|()| count)
+    }
+}
+
+fn parse(line: &str) -> Result<Graph> {
+    match read_graph6(line)? {
+        (vertices, edges) if vertices <= Graph::MOST_VERTICES => Ok(Graph::new(vertices, edges).canonical()),
+        _ => Err(Error::input(format!("this graph has more than {} vertices", Graph::MOST_VERTICES))
+            .with_help("ask about it alone, as `beads:graph6=TEXT`")),
+    }
+}
+
+fn row(graph: Graph, arguments: &Arguments, catalogue: &Catalogue) -> Result<Option<Vec<Value>>> {
+    let degrees = arguments.min_degree..=arguments.max_degree.unwrap_or(usize::MAX);
+    let passes = graph.vertices > 1
+        && graph.is_connected()
+        && graph.degrees().all(|degree| degrees.contains(&degree))
+        && (!arguments.two_connected || graph.is_two_connected());
+    if !passes || (arguments.no_dull && catalogue.is_dull(graph)?) {
+        return Ok(None);
+    }
+    let (id, graph6, edges) = (json!(graph.id()), json!(graph.graph6()), json!(graph.edges().collect::<Vec<_>>()));
+    if arguments.brief {
+        return Ok(Some(vec![id, graph6, edges]));
+    }
+    let Level { states, diameter, variations } = catalogue.level(graph)?;
+    let share = (states as f64 / arrangements(vec![1; graph.vertices]) * 1e8).round() / 1e8;
+    let smaller: Vec<String> = graph.reductions().into_iter().map(Graph::id).collect();
+    Ok(Some(vec![
+        id,
+        graph6,
+        json!(states),
+        json!(share),
+        json!(diameter),
+        json!(variations),
+        json!(graph.layout()),
+        edges,
+        json!(smaller),
+    ]))
+}

@@ -1,0 +1,9 @@
+//! The catalogue of puzzles with one hole and distinct beads on a small graph.
+
+mod canonical;
+mod graph;
+mod level;
+
+pub(crate) use canonical::all_connected;
+pub(crate) use graph::Graph;
+pub(crate) use level::{Catalogue, Level};

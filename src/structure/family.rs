@@ -1,0 +1,79 @@
+//! The boards whose holes can get to where those of one board are, and the group that acts on them.
+
+use num_bigint::BigUint;
+
+use super::factor::factorial;
+use super::group::Group;
+use super::loops::Loops;
+use super::orbits::Orbits;
+use super::{Allowance, sliding};
+use crate::Result;
+use crate::model::{Cell, Game, HOLE, Piece};
+
+pub(crate) struct Family {
+    /// With the holes where the root has them.
+    pub group: Group,
+    holes: Holes,
+}
+
+enum Holes {
+    /// They go anywhere in their connected part. With the neighbours of each cell, those parts, and the root.
+    Free(Vec<Vec<Cell>>, Orbits, Vec<Piece>),
+    Listed(Loops),
+}
+
+/// Whether tiles slide with no further condition, so that theorems can stand in for a list of placements.
+pub(super) fn slides_freely(game: &Game) -> bool {
+    game.has_guards() && game.moves.iter().all(|step| step.needs_any_hole.is_empty())
+}
+
+impl Family {
+    /// `game` has single steps, and removes nothing.
+    pub fn new(game: &Game, root: &[Piece], allowance: &mut Allowance) -> Result<Self> {
+        if slides_freely(game) {
+            let (neighbours, parts) = (game.neighbours(), Orbits::of(game));
+            let group = sliding::group(&neighbours, &parts, root, allowance)?;
+            return Ok(Self { group, holes: Holes::Free(neighbours, parts, root.to_vec()) });
+        }
+        let loops = Loops::within(game, root, allowance)?;
+        Ok(Self {
+            group: Group::generated(&loops.generators, &game.twists_by_cell, allowance)?,
+            holes: Holes::Listed(loops),
+        })
+    }
+
+    /// In how many ways the holes can stand.
+    pub fn placements(&self) -> BigUint {
+        match &self.holes {
+            Holes::Listed(loops) => loops.placements().into(),
+            Holes::Free(_, parts, root) => {
+                let ways = |cells: &Vec<Cell>| {
+                    let holes = cells.iter().filter(|&&cell| root[cell] == HOLE).count();
+                    factorial(cells.len()) / (factorial(holes) * factorial(cells.len() - holes))
+                };
+                parts.cells.iter().map(ways).product()
+            }
+        }
+    }
+
+    /// A board that `board` can reach, with the holes of the root. `None` if it is of another family.
+    pub fn bring_home(&self, game: &Game, board: &[Piece]) -> Option<Vec<Piece>> {
+        match &self.holes {
+            Holes::Free(neighbours, _, root) => sliding::with_holes_of(neighbours, root, board),
+            Holes::Listed(loops) => {
+                Some(loops.arrival(board)?.inverse(&game.twists_by_cell).apply(board, &game.twists_by_kind))
+            }
+        }
+    }
+
+    /// Whether it is known from a list that `board` is of this family.
+    pub(super) fn lists(&self, board: &[Piece]) -> bool {
+        matches!(&self.holes, Holes::Listed(loops) if loops.arrival(board).is_some())
+    }
+}
+
+/// One board for each placement of the holes that `root` can reach.
+pub(crate) fn placements(game: &Game, root: &[Piece], allowance: &mut Allowance) -> Result<Vec<Vec<Piece>>> {
+    let loops = Loops::within(game, root, allowance)?;
+    Ok(loops.arrivals.iter().map(|arrival| arrival.apply(root, &game.twists_by_kind)).collect())
+}
