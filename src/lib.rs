@@ -37,9 +37,13 @@ mod sweep;
 
 mod search;
 
+mod design;
+
 mod answers;
 #[cfg(feature = "cli")]
 mod graphs;
+#[cfg(feature = "cli")]
+mod report;
 
 /// The `movespace` command. It is not part of the library's interface.
 #[cfg(feature = "cli")]
@@ -50,9 +54,11 @@ pub mod cli;
 mod properties;
 
 pub use answers::{
-    Census, CensusOptions, Check, Closest, ComponentSize, Components, Count, Group, Outcome, Replay, SamplePath,
-    Solution, Solutions, Solver, TraceStep,
+    Census, CensusOptions, Check, Closest, ComponentSize, Components, Count, Difficulty, GenerateOptions, Group, Level,
+    Levels, Outcome, Pack, Rating, Replay, SamplePath, SimulateOptions, Simulation, Solution, SolutionMet, Solutions,
+    Solver, TraceStep,
 };
+pub use design::Player;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::{Limits, Progress};
 pub use model::{Board, Metric, Puzzle, Rules};

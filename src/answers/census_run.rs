@@ -43,8 +43,13 @@ impl<'a> Run<'a> {
                 .with_help("ask for `--paths` or for `--up-to-symmetry`, not both"));
         }
         if options.diameter && (options.max_depth.is_some() || puzzle.rules == Rules::Jump) {
-            return Err(Error::input("a diameter is between any two boards of a whole component")
-                .with_help("leave out `--max-depth`; and jumps cannot be undone, so pegs have none"));
+            return Err(Error::input("a diameter is between any two boards of a whole component").with_help(
+                if puzzle.rules == Rules::Jump {
+                    "jumps cannot be undone, so pegs have none"
+                } else {
+                    "leave out `--max-depth`"
+                },
+            ));
         }
         let from = options.from.as_ref().or(puzzle.start().filter(|_| puzzle.rules == Rules::Jump));
         let from = from.map(|board| puzzle.adopt(board)).transpose()?;

@@ -3,15 +3,17 @@
 use num_bigint::BigUint;
 use serde::Serialize;
 
-use super::census_run::{goal_boards, model_board};
+use super::census_run::model_board;
 use super::{as_decimal, as_some_decimal};
 use crate::machine::Budget;
 use crate::model::{Game, Piece};
+use crate::search::Problem;
 use crate::structure::{Allowance, Family, Pieces};
 use crate::{Error, ErrorKind, Limits, Puzzle, Result, Rules};
 
 /// The work that may go into counting the boards that reach the goal. It is only ever much with identical pieces.
 const MOST_FOR_REACHABLE: f64 = 5e9;
+const MOST_GOAL_CELLS: usize = 4_000_000;
 
 /// The answer of [`Puzzle::components`].
 #[derive(Clone, Debug, Serialize)]
@@ -92,7 +94,14 @@ impl Puzzle {
             group: None,
             stopped: None,
         };
-        let reached = goal_boards(self, &budget).and_then(|(_, goals)| answer.reach(&game, &goals, &budget));
+        // Whether a board can reach the goal does not depend on which is which of the pieces that it leaves open.
+        let (legend, merged) = (self.legend_with_unnamed(), Problem::cells_of(self, &model));
+        let simpler = Pieces { game: &self.single_game(&legend), legend: &legend, board: &merged };
+        let goals = self.goal.boards(&merged, &legend, (MOST_GOAL_CELLS / merged.len()).max(1));
+        let reached = goals
+            .ok_or_else(|| Error::limit("too many boards fit this goal to tell which can reach it"))
+            .and_then(|goals| answer.reach(simpler.game, &goals, &budget));
+        answer.reachable = answer.reachable.map(|boards| boards * &answer.configurations / simpler.configurations());
         let sizes = match &answer.reachable {
             Some(all) if *all == answer.configurations && self.goal().is_some() => {
                 Ok([(all.clone(), 1u8.into())].into())

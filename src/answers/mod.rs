@@ -4,13 +4,22 @@ mod census;
 pub(crate) mod census_run;
 mod components;
 mod diameter;
+mod generate;
+mod pack;
+mod rate;
 mod replay;
+mod scramble;
+mod simulate;
 mod solution;
 mod solve;
 
 pub use census::{Census, CensusOptions, SamplePath};
 pub use components::{ComponentSize, Components, Group};
+pub use generate::{Difficulty, GenerateOptions, Level, Levels};
+pub use pack::Pack;
+pub use rate::Rating;
 pub use replay::Replay;
+pub use simulate::{SimulateOptions, Simulation, SolutionMet};
 pub use solution::{Check, Closest, Count, Outcome, Solution, TraceStep};
 pub use solve::{Solutions, Solver};
 

@@ -26,9 +26,14 @@ const MOST_TRACED_CELLS: usize = 10_000_000;
 /// # Ok::<(), movespace::Error>(())
 /// ```
 pub struct Solver {
-    puzzle: Arc<Puzzle>,
-    budget: Budget,
-    options: SolveOptions,
+    pub(super) puzzle: Arc<Puzzle>,
+    pub(super) budget: Budget,
+    pub(super) options: SolveOptions,
+    /// Whether the time limit is for all the questions together.
+    shares_its_time: bool,
+    /// The census, for ratings. `None` until it is first asked for.
+    pub(super) depths: Option<Option<Vec<u64>>>,
+
     /// How many boards have been asked about.
     asked: usize,
     planner: Option<Planner>,
@@ -45,9 +50,16 @@ impl std::fmt::Debug for Solver {
 impl Puzzle {
     /// A solver for this puzzle. A time limit applies to each question afresh.
     pub fn solver(&self, limits: &Limits) -> Solver {
+        Solver { shares_its_time: false, ..self.solver_within(Budget::new(limits)) }
+    }
+
+    /// A solver whose questions share what is left of `budget`.
+    pub(super) fn solver_within(&self, budget: Budget) -> Solver {
         Solver {
             puzzle: Arc::new(self.clone()),
-            budget: Budget::new(limits),
+            budget,
+            shares_its_time: true,
+            depths: None,
             options: SolveOptions::default(),
             asked: 0,
             planner: None,
@@ -184,13 +196,15 @@ impl Solver {
         }
     }
 
-    fn begin(&mut self, board: &Board) -> Result<Board> {
-        self.budget.restart_clock();
+    pub(super) fn begin(&mut self, board: &Board) -> Result<Board> {
+        if !self.shares_its_time {
+            self.budget.restart_clock();
+        }
         (self.walk, self.asked) = (None, self.asked + 1);
         self.puzzle.adopt(board)
     }
 
-    fn check_for_all(&self) -> Result<()> {
+    pub(super) fn check_for_all(&self) -> Result<()> {
         if matches!(self.options.algorithm, Algorithm::Auto | Algorithm::IdaStar)
             && !self.options.quick
             && !self.options.trace
@@ -277,7 +291,7 @@ impl Solver {
         Ok((winning.count(&self.budget)?, search.shortest(Some(winning))?.length))
     }
 
-    fn route(&mut self, board: &Board) -> (Result<Route, Miss>, Option<Work>) {
+    pub(super) fn route(&mut self, board: &Board) -> (Result<Route, Miss>, Option<Work>) {
         if self.puzzle.rules == Rules::Jump {
             return (PegSearch::new(&self.puzzle, &board.cells, &self.budget).shortest(None), None);
         }

@@ -49,6 +49,16 @@ pub(super) enum Command {
     Graphs(super::graphs::Arguments),
     /// Write the graph of boards and moves as DOT, GraphML, CSV or text
     Export(super::export::Arguments),
+    /// Let a player who does not think ahead play many games
+    Simulate(super::simulate::Arguments),
+    /// Measure how hard a board is
+    Rate(Question),
+    /// Draw solvable levels, and write a pack of them
+    Generate(super::generate::Generate),
+    /// Check every level of a pack, and list them
+    Pack(super::generate::Check),
+    /// Write one web page about a puzzle
+    Report(super::report::Arguments),
     /// List the built-in puzzles
     List,
     /// Print a puzzle as a puzzle file, as a .tws file or as a picture
@@ -278,7 +288,7 @@ pub(super) fn shield_board(argument: OsString) -> OsString {
     }
 }
 
-fn named<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+pub(super) fn named<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
     let value = |name: String| choices.iter().find(|choice| choice.0 == name).unwrap_or(&choices[0]).1;
     PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).map(value)
 }
@@ -293,7 +303,7 @@ pub(super) fn span(text: &str) -> Result<std::ops::RangeInclusive<usize>, &'stat
     ends.map(|(first, last)| first..=last).ok_or("write a number, or a rising range like 3..6")
 }
 
-fn positive(text: &str) -> Result<usize, &'static str> {
+pub(super) fn positive(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&number| number > 0).ok_or("write a whole number from 1 up")
 }
 

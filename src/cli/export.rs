@@ -11,6 +11,7 @@ use crate::answers::census_run::goal_boards;
 use crate::error::printable;
 use crate::machine::Budget;
 use crate::model::{Game, HOLE};
+use crate::report::escape;
 use crate::structure::Survey;
 use crate::sweep::StateGraph;
 use crate::words::{bytes, roughly};
@@ -97,11 +98,6 @@ fn dot_text(text: &str) -> String {
     printable(text.chars()).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }
 
-fn xml_text(text: &str) -> String {
-    let text = printable(text.chars()).replace(['\u{fffe}', '\u{ffff}'], " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
 impl Export<'_> {
     fn board(&self, number: usize) -> Board {
         self.model.with_cells(self.graph.board(number).to_vec())
@@ -120,7 +116,7 @@ impl Export<'_> {
                  <key id=\"move\" for=\"edge\" attr.name=\"move\" attr.type=\"string\"/>\n\
                  <graph edgedefault=\"{}directed\">\n<data key=\"name\">{}</data>",
                 if is_directed { "" } else { "un" },
-                xml_text(name)
+                escape(name)
             )),
             _ => output.line("source,target,move,source_depth,target_depth,source_board,target_board"),
         }?;
@@ -155,7 +151,7 @@ impl Export<'_> {
             )),
             Format::Graphml => output.line(format_args!(
                 "<node id=\"{number}\"><data key=\"board\">{}</data><data key=\"depth\">{depth}</data></node>",
-                xml_text(&board())
+                escape(&board())
             )),
             _ => Ok(()),
         }
@@ -167,7 +163,7 @@ impl Export<'_> {
             Format::Dot => output.line(format_args!("  {source} {arrow} {target} [label=\"{}\"];", dot_text(steps))),
             Format::Graphml => output.line(format_args!(
                 "<edge source=\"{source}\" target=\"{target}\"><data key=\"move\">{}</data></edge>",
-                xml_text(steps)
+                escape(steps)
             )),
             _ => {
                 let ([from, to], [first, second]) = (

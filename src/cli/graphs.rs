@@ -25,12 +25,13 @@ const GRAPHS_PER_BATCH: usize = 512;
 const LONGEST_LINE: u64 = 1024;
 
 #[derive(Args)]
+#[command(group = clap::ArgGroup::new("graphs").required(true))]
 pub(super) struct Arguments {
     /// A file of graph6, one graph a line, or - for standard input
-    #[arg(required_unless_present = "vertices", conflicts_with = "vertices")]
+    #[arg(group = "graphs")]
     file: Option<String>,
     /// Generate every connected graph with so many vertices, like 6 or 3..7
-    #[arg(long, value_name = "N", value_parser = span)]
+    #[arg(long, value_name = "N", value_parser = span, group = "graphs")]
     vertices: Option<RangeInclusive<usize>>,
     /// Only graphs whose every vertex has this many neighbours; 1 allows leaves
     #[arg(long, value_name = "N", default_value_t = 2)]
@@ -44,6 +45,9 @@ pub(super) struct Arguments {
     /// Drop dull levels. This plays each graph 1,000 times, so it is slow
     #[arg(long)]
     no_dull: bool,
+    /// Add the mean moves of the greedy player, in 1,000 games from the variations
+    #[arg(long, conflicts_with = "brief")]
+    greedy: bool,
     /// Only the graphs themselves, with no search
     #[arg(long)]
     brief: bool,
@@ -63,10 +67,11 @@ struct Lister<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
-    let columns = match arguments.brief {
+    let mut columns = match arguments.brief {
         true => vec!["id", "graph6", "edges"],
         false => vec!["id", "graph6", "states", "share", "diameter", "variations", "layout", "edges", "reduces_to"],
     };
+    columns.extend(arguments.greedy.then_some("greedy_mean"));
     let watch = &Watch::new(&arguments.resources)?;
     let budget = &Budget::new(&watch.limits);
     let mut lister = Lister {
@@ -181,10 +186,10 @@ fn row(graph: Graph, arguments: &Arguments, catalogue: &Catalogue) -> Result<Opt
     if arguments.brief {
         return Ok(Some(vec![id, graph6, edges]));
     }
-    let Level { states, diameter, variations } = catalogue.level(graph)?;
+    let level @ Level { states, diameter, variations } = catalogue.level(graph)?;
     let share = (states as f64 / arrangements(vec![1; graph.vertices]) * 1e8).round() / 1e8;
     let smaller: Vec<String> = graph.reductions().into_iter().map(Graph::id).collect();
-    Ok(Some(vec![
+    let mut row = vec![
         id,
         graph6,
         json!(states),
@@ -194,5 +199,7 @@ fn row(graph: Graph, arguments: &Arguments, catalogue: &Catalogue) -> Result<Opt
         json!(graph.layout()),
         edges,
         json!(smaller),
-    ]))
+    ];
+    row.extend(arguments.greedy.then(|| catalogue.greedy_mean(graph, level)).transpose()?.map(Value::from));
+    Ok(Some(row))
 }

@@ -6,11 +6,14 @@ mod catalogue;
 mod census;
 mod drawing;
 mod export;
+mod generate;
 mod graphs;
 mod inputs;
 mod npuzzle;
 mod output;
 mod replay;
+mod report;
+mod simulate;
 mod solve;
 mod structure;
 mod tables;
@@ -78,6 +81,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Tabulate(arguments) => structure::tabulate(arguments, &mut output),
         Command::Graphs(arguments) => graphs::run(arguments, &mut output),
         Command::Export(arguments) => export::run(arguments, &mut output),
+        Command::Simulate(arguments) => simulate::simulate(arguments, &mut output),
+        Command::Rate(arguments) => simulate::rate(arguments, &mut output),
+        Command::Generate(arguments) => generate::generate(arguments, &mut output),
+        Command::Pack(arguments) => generate::check(arguments, &mut output),
+        Command::Report(arguments) => report::run(arguments, &mut output),
         Command::List => catalogue::list(&mut output),
         Command::Show(arguments) => catalogue::show(arguments, &mut output),
         Command::New(arguments) => catalogue::new(arguments, &mut output),

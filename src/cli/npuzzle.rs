@@ -77,7 +77,7 @@ fn generate(arguments: &Npuzzle, output: &mut Output) -> Done {
     })?;
     let (mut board, mut random) =
         (goal.clone(), arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed));
-    (1..board.cells.len()).for_each(|last| board.cells.swap(last, random.u32(..=last as u32) as usize));
+    crate::structure::shuffle(&mut board.cells, &mut random);
     if has_wrong_parity(&puzzle.single_game(&puzzle.legend), &board.cells, &goal.cells) != arguments.unsolvable {
         let first = if board.cells[..2].contains(&HOLE) { 2 } else { 0 };
         board.cells.swap(first, first + 1);

@@ -18,10 +18,10 @@ use crate::{
 
 /// One solver for as long as the puzzle stays the same, so that its tables serve every board.
 #[derive(Default)]
-struct Solvers(Option<(Rc<Puzzle>, Solver)>);
+pub(super) struct Solvers(Option<(Rc<Puzzle>, Solver)>);
 
 impl Solvers {
-    fn of(&mut self, job: &Job, options: &SolveOptions) -> Result<&mut Solver> {
+    pub fn of(&mut self, job: &Job, options: &SolveOptions) -> Result<&mut Solver> {
         let solver = match self.0.take().filter(|(puzzle, _)| Rc::ptr_eq(puzzle, job.puzzle)) {
             Some((_, solver)) => solver,
             None => job
@@ -34,7 +34,7 @@ impl Solvers {
 }
 
 /// What a job's first line starts with.
-fn heading(job: &Job) -> String {
+pub(super) fn heading(job: &Job) -> String {
     job.number.map_or_else(|| title(job.puzzle), |number| format!("{number}: "))
 }
 

@@ -35,6 +35,7 @@ pub(super) struct Table {
     /// Those not yet written.
     rows: Vec<Vec<String>>,
     has_begun: bool,
+    is_right_aligned: bool,
 }
 
 fn plain(value: &Value) -> String {
@@ -57,7 +58,12 @@ impl Table {
             rows: vec![columns.iter().map(|&name| name.into()).collect()],
             columns,
             has_begun: false,
+            is_right_aligned: false,
         }
+    }
+
+    pub fn aligned_right(self) -> Self {
+        Self { is_right_aligned: true, ..self }
     }
 
     /// A value for each column. In JSON, one that is null is left out.
@@ -85,7 +91,8 @@ impl Table {
                 continue;
             }
             let padded = |(text, &width): (&String, &usize)| {
-                format!("{}{}  ", printable(text.chars()), " ".repeat(width - measure_text_width(text)))
+                let (text, room) = (printable(text.chars()), " ".repeat(width - measure_text_width(text)));
+                if self.is_right_aligned { format!("  {room}{text} ") } else { format!("{text}{room}  ") }
             };
             let line: String = row.iter().zip(&self.widths).map(padded).collect();
             output.line(if is_heading { style(line.trim_end()).dim() } else { style(line.trim_end()) })?;

@@ -34,6 +34,9 @@ pub(crate) fn read_graph6(text: &str) -> Result<(usize, Vec<[Cell; 2]>)> {
         Error::input(format!("this is not graph6: {message}"))
             .with_help("a graph looks like `DqK`; nauty's geng writes them, one a line")
     };
+    if text.starts_with([':', '&']) {
+        return Err(fault("it is sparse6 or digraph6").with_help("convert it, as with `nauty-copyg -g`"));
+    }
     let digits = text
         .strip_prefix(GRAPH6_HEADER)
         .unwrap_or(text)

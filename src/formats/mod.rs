@@ -13,14 +13,15 @@ mod twisty;
 use std::path::Path;
 
 pub(crate) use graph_codes::pairs;
-pub(crate) use text::normalise;
+pub(crate) use text::{normalise, read_file};
+pub(crate) use toml::pack::{self, LevelText};
 #[cfg(feature = "cli")]
 pub(crate) use {
     boards::{board_lines, tile_size},
     builtins::{FAMILIES, starter},
     graph_codes::{read_graph6, write_graph6, write_id},
     overrides::TILE_GOALS,
-    text::{read_file, read_stream},
+    text::read_stream,
 };
 
 use crate::{Error, Puzzle, Result};

@@ -6,10 +6,11 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::Graph;
-use crate::Result;
+use crate::design::{Ending, Playground, Run};
 use crate::machine::Budget;
 use crate::model::Cell;
-use crate::search::{Playground, play_greedily};
+use crate::{Player, Result};
+
 use crate::sweep::{OneHole, set_bits};
 
 const GREEDY_RUNS: u64 = 1000;
@@ -52,11 +53,14 @@ struct Game {
 impl Playground for Game {
     type Board = Beads;
 
-    fn for_each_child(&self, &Beads(beads, hole): &Beads, mut visit: impl FnMut(Beads)) {
-        for from in set_bits(self.around[hole]) {
-            let difference = (beads >> (4 * from) ^ beads >> (4 * hole)) & 15;
-            visit(Beads(beads ^ difference << (4 * from) ^ difference << (4 * hole), from));
-        }
+    fn list_moves(&self, &Beads(_, hole): &Beads, moves: &mut Vec<u32>) {
+        moves.clear();
+        moves.extend(set_bits(self.around[hole]).map(|from| from as u32));
+    }
+
+    fn after(&self, &Beads(beads, hole): &Beads, from: u32) -> Beads {
+        let difference = (beads >> (4 * from) ^ beads >> (4 * hole)) & 15;
+        Beads(beads ^ difference << (4 * from) ^ difference << (4 * hole), from as Cell)
     }
 
     fn misplaced(&self, &Beads(beads, hole): &Beads) -> usize {
@@ -96,6 +100,10 @@ impl<'a> Catalogue<'a> {
         Ok(level)
     }
 
+    pub fn greedy_mean(&self, graph: Graph, level: Level) -> Result<f64> {
+        Ok(self.greedy_moves(graph, level.diameter)? as f64 / GREEDY_RUNS as f64)
+    }
+
     /// A ring with a short chord, or a graph that has an easier one within it, with as many boards and as large a diameter.
     pub fn is_dull(&self, graph: Graph) -> Result<bool> {
         Ok(graph.is_ring_with_short_chord() || self.ease(graph).map(|ease| ease.within < ease.own)?)
@@ -131,12 +139,13 @@ impl<'a> Catalogue<'a> {
                 ));
             }
         }
-        let (mut random, mut visits, mut moves) = (Rng::with_seed(graph.bits), FxHashMap::default(), 0);
+        let (mut random, mut run, mut moves) = (Rng::with_seed(graph.bits), Run::new(), 0);
         for _ in 0..GREEDY_RUNS {
             let (goal, start) = variations[random.u64(..variations.len() as u64) as usize];
             self.budget.check()?;
-            moves += play_greedily(&Game { around, goal }, start, MOST_GREEDY_MOVES, &mut random, &mut visits)
-                .unwrap_or(MOST_GREEDY_MOVES);
+            let ending =
+                run.play(&Game { around, goal }, (Player::Greedy, MOST_GREEDY_MOVES), start, &mut random, self.budget)?;
+            moves += if ending == Ending::Solved { run.length } else { MOST_GREEDY_MOVES };
         }
         Ok(moves)
     }

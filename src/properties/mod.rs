@@ -3,6 +3,7 @@
 //! `MOVESPACE_TEST_ROUNDS=20 cargo test --release properties` tries twenty times as many.
 
 mod census;
+mod design;
 mod formats;
 mod guided;
 mod puzzles;

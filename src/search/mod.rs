@@ -11,10 +11,10 @@ mod exhaustive;
 mod guided;
 mod meeting;
 mod options;
+mod outlook;
 mod pegs;
 mod planner;
-#[cfg(feature = "cli")]
-mod players;
+
 mod problem;
 mod quick;
 mod route;
@@ -25,9 +25,9 @@ pub(crate) use meeting::Meeting;
 pub use options::{Algorithm, Heuristic, SolveOptions, Work};
 pub(crate) use pegs::PegSearch;
 pub(crate) use planner::{Doubt, Found, Planner};
-#[cfg(feature = "cli")]
-pub(crate) use players::{Playground, play_greedily};
 pub(crate) use problem::Problem;
+#[cfg(feature = "cli")]
+pub(crate) use problem::distances;
 
 pub(crate) use route::{Route, Walk};
 #[cfg(test)]

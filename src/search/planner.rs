@@ -163,7 +163,7 @@ impl Planner {
             Err(Miss::Stopped(error, bound)) if error.kind() == ErrorKind::Limit => {
                 attempt.bound = attempt.bound.max(bound);
                 let doubt = if self.options.quick && best.is_some() { Doubt::Asked } else { Doubt::Stopped(error) };
-                if best.is_none() {
+                if best.is_none() && !self.options.quick {
                     // It is a bonus, so its own failure is not news.
                     let _ = self.try_quick(attempt, &mut best, 0.25, &budget.afterwards(LAST_CHANCE));
                 }
@@ -217,6 +217,9 @@ impl Planner {
     ) -> Result<(), Miss> {
         let mut own = Attempt::new(attempt.board, 0);
         let solved = self.quick.solve(&mut own, effort, budget);
+        if solved.is_err() && best.is_none() && self.options.quick {
+            attempt.work.method = "a quick search".into();
+        }
         attempt.work.add(own.work.nodes_expanded, own.work.most_nodes_held);
         if let Some((found, method)) = solved?.map(|(steps, method)| (self.found(steps), method))
             && best.as_ref().is_none_or(|best| found.length < best.length)
@@ -269,7 +272,7 @@ impl Planner {
             ending => ending,
         };
         loop {
-            let allowance = effort * if effort > 1.0 { QUICK_WORK } else { BEFORE_QUICK };
+            let allowance = effort * if effort > 1.0 && best.is_some() { QUICK_WORK } else { BEFORE_QUICK };
             if unless_full(0, self.try_exact(attempt, best, allowance, budget))? {
                 return Ok(Doubt::Asked);
             }

@@ -8,12 +8,12 @@ use super::corridor::Corridor;
 use crate::Result;
 use crate::machine::Budget;
 use crate::model::{Child, Game, Piece, Turn};
-use crate::sweep::{Layers, Table};
+use crate::sweep::{Keys, Layers, Table};
 
 /// Knows which boards are so many moves along a shortest solution from `start`.
 pub(crate) struct Route {
     pub game: Arc<Game>,
-    start: Vec<Piece>,
+    pub(super) start: Vec<Piece>,
     pub length: usize,
     guide: Guide,
 }
@@ -64,10 +64,25 @@ impl Route {
     }
 
     /// Whether `board`, a child of a board on the route, is on it too, `depth` moves from the start.
-    fn holds(&self, depth: usize, board: &[Piece]) -> bool {
+    pub(super) fn holds(&self, depth: usize, board: &[Piece]) -> bool {
         match &self.guide {
             Guide::Corridor(corridor) => corridor.contains(depth, board),
             Guide::Table(table) => table.depth_modulo_three(board) == Some((self.length - depth) % 3),
+        }
+    }
+
+    /// Keys for its boards, under which symmetric ones may be the same.
+    pub(super) fn keys(&self) -> Arc<Keys> {
+        match &self.guide {
+            Guide::Corridor(corridor) => Arc::clone(&corridor.forwards.keys),
+            Guide::Table(_) => Arc::new(Keys::new(&self.game, [&self.start])),
+        }
+    }
+
+    pub fn into_corridor(self) -> Option<Corridor> {
+        match self.guide {
+            Guide::Corridor(corridor) => Some(corridor),
+            Guide::Table(_) => None,
         }
     }
 

@@ -31,7 +31,11 @@ impl Solvability {
             return verdict(true, "it is solved already");
         }
         if !problem.single.moves.iter().any(|step| step.is_legal(board)) {
-            let why = if problem.puzzle.rules == Rules::HexSlide { ": that takes two holes side by side" } else { "" };
+            let why = if problem.puzzle.rules == Rules::HexSlide {
+                ": that takes two holes side by side, and a tile that touches both"
+            } else {
+                ""
+            };
             return verdict(false, &format!("no piece can move{why}"));
         }
         match &problem.goals {
@@ -156,7 +160,7 @@ impl Telling<'_> {
                     )
                 }
                 _ => format!(
-                    "odd parity: it would take a swap of two {}, and nothing else",
+                    "odd parity: at best, the moves leave two {} swapped",
                     self.pieces_like(factor.cells[factor.orbits[orbit][0]])
                 ),
             },
@@ -174,6 +178,19 @@ impl Telling<'_> {
                     _ => format!("the twists of the {pieces} do not add up: one would have to be {turned} alone"),
                 }
             }
+            Obstacle::Within(factor, Bar::Orbit(orbit)) => {
+                let cells: Vec<Cell> = factor.orbits[orbit].iter().map(|&cell| factor.cells[cell]).collect();
+                let (pieces, all) = (self.pieces_like(cells[0]), listed(&cells));
+                let few = wrong.iter().filter(|cell| cells.contains(cell)).collect::<Vec<_>>();
+                match few.len() {
+                    1..=8 if self.problem.holes() == 0 => format!(
+                        "no moves put the {pieces} on cells {} right without upsetting others of the {} that they mix with",
+                        listed(few),
+                        cells.len()
+                    ),
+                    _ => format!("the {pieces} on cells {all} cannot all be put right, even if the others are ignored"),
+                }
+            }
             Obstacle::Within(factor, Bar::Other) => {
                 let labels = listed(factor.cells.iter().map(|&cell| self.label(self.goal_home[cell].kind)));
                 if factor.is_cyclic && self.problem.puzzle.rules.slides() {
@@ -184,7 +201,7 @@ impl Telling<'_> {
                     )
                 } else {
                     format!(
-                        "the moves rearrange {noun}s {labels} in only {}, and none is the one that is needed",
+                        "the moves can rearrange the {noun}s in only {}, and none is the one that is needed",
                         counted(factor.order(), "way")
                     )
                 }
@@ -206,7 +223,7 @@ impl Telling<'_> {
         };
         let Some((from, to)) = place(self.board).zip(place(self.goal)) else {
             return format!(
-                "there are too many {noun}s {label} among those that can get to cell {slot}, and they can never leave"
+                "the {noun}s that can get to cell {slot} never change places with the others, and more of them are {label} than in the goal"
             );
         };
         let neighbours = if rules.slides() { self.problem.single.neighbours() } else { Vec::new() };
@@ -223,7 +240,12 @@ impl Telling<'_> {
             }
             _ if is_tight(to) => format!("{noun} {label} can never get into the tight corner at cell {to}"),
             _ if rules == Rules::Permute || way.is_empty() => {
-                format!("no moves take {noun} {label} from cell {from} to cell {to}")
+                let set = if self.problem.puzzle.legend.sets.len() > 1 {
+                    format!(" of the {}", self.pieces_like(from))
+                } else {
+                    String::new()
+                };
+                format!("no moves take {noun} {label}{set} from cell {from} to cell {to}")
             }
             _ => format!("{noun} {label} can never be on cell {to} while the holes are where the goal has them"),
         }

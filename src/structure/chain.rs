@@ -155,6 +155,20 @@ impl Chain {
         colours
     }
 
+    /// What an element that is drawn evenly makes of `board`.
+    pub fn draw(&self, board: &[Piece], twists: &[u8], random: &mut fastrand::Rng) -> Vec<Piece> {
+        let mut colours = self.colours(board, twists);
+        for level in &self.levels {
+            let ways = &level.ways[usize::from(level.orbit[random.u32(..level.orbit.len() as u32) as usize])];
+            colours = ways.iter().flat_map(|ways| &ways[0]).map(|&point| colours[usize::from(point)]).collect();
+        }
+        self.first_points
+            .iter()
+            .zip(board)
+            .map(|(first, &piece)| first.map_or(piece, |first| colours[usize::from(first)]))
+            .collect()
+    }
+
     /// Whether an element takes `board` to `goal`. With identical pieces this backtracks.
     pub fn relates(&self, board: &[Piece], goal: &[Piece], twists: &[u8], allowance: &mut Allowance) -> Result<bool> {
         Matching::new(self, self.colours(board, twists)).completes(0, &self.colours(goal, twists), allowance)

@@ -32,7 +32,8 @@ pub(crate) struct Factor {
 enum Rule {
     /// What it can make of each orbit's parity and then of its sum of twists.
     Giant(Sums),
-    Other(Chain),
+    /// With the group on each orbit alone, which is quick to ask and makes for a better reason.
+    Other(Chain, Vec<Chain>),
 }
 
 /// What keeps one arrangement from another, though each orbit has the right pieces.
@@ -40,6 +41,8 @@ pub(crate) enum Bar {
     /// That of one orbit, perhaps together with those before it.
     Parity(usize),
     Twist(usize),
+    /// That orbit cannot be put right, even by itself.
+    Orbit(usize),
     Other,
 }
 
@@ -95,7 +98,14 @@ impl Factor {
             // A proper subgroup has at most half the elements, so a chain that has found more has found all.
             let chain = Chain::within(generators, &factor.twists, giant_bits - 0.5, allowance)?;
             if chain.bits() < giant_bits - 0.5 {
-                factor.rule = Rule::Other(chain);
+                let alone = |orbit: &Vec<usize>| {
+                    let generators: Vec<Transform> =
+                        generators.iter().map(|generator| generator.within(orbit)).collect();
+                    Chain::within(&generators, &vec![factor.twists[orbit[0]]; orbit.len()], f64::INFINITY, allowance)
+                };
+                let orbits =
+                    factor.orbits.iter().filter(|_| factor.orbits.len() > 1).map(alone).collect::<Result<_>>()?;
+                factor.rule = Rule::Other(chain, orbits);
             }
             let commute =
                 |a: &Transform| generators.iter().all(|b| a.then(b, &factor.twists) == b.then(a, &factor.twists));
@@ -160,7 +170,7 @@ impl Factor {
             |orbit: &Vec<usize>| factorial(orbit.len()) * BigUint::from(self.twists[orbit[0]]).pow(orbit.len() as u32);
         match &self.rule {
             Rule::Giant(sums) => self.orbits.iter().map(all).product::<BigUint>() / sums.index(),
-            Rule::Other(chain) => chain.exact_order(),
+            Rule::Other(chain, _) => chain.exact_order(),
         }
     }
 
@@ -229,7 +239,15 @@ impl Factor {
             Rule::Giant(sums) => {
                 Self::sums_with(sums, self.orbits.iter().map(|orbit| self.unseen(orbit, goal, twists)))
             }
-            Rule::Other(chain) => {
+            Rule::Other(chain, alone) => {
+                for (index, (chain, orbit)) in alone.iter().zip(&self.orbits).enumerate() {
+                    let [board, goal] = [board, goal]
+                        .map(|board| orbit.iter().map(|&cell| board[self.cells[cell]]).collect::<Vec<_>>());
+                    if !chain.relates(&board, &goal, twists, allowance)? {
+                        return Ok(Some(Bar::Orbit(index)));
+                    }
+                }
+
                 return Ok(
                     (!chain.relates(&self.own(board), &self.own(goal), twists, allowance)?).then_some(Bar::Other)
                 );
@@ -249,6 +267,35 @@ impl Factor {
             .map(|place| if place % 2 == 0 { Bar::Parity(place / 2) } else { Bar::Twist(place / 2) }))
     }
 
+    /// Turns `board` into one of the arrangements that it makes of it, drawn evenly.
+    pub(super) fn draw(
+        &self,
+        board: &mut [Piece],
+        twists: &[u8],
+        random: &mut Rng,
+        allowance: &mut Allowance,
+    ) -> Result<()> {
+        let before = board.to_vec();
+        loop {
+            let mut own = self.own(&before);
+            if let Rule::Other(chain, _) = &self.rule {
+                own = chain.draw(&own, twists, random);
+            }
+            for orbit in self.orbits.iter().filter(|_| self.is_giant()) {
+                let mut kinds: Vec<u16> = orbit.iter().map(|&cell| own[cell].kind).collect();
+                super::shuffle(&mut kinds, random);
+                orbit.iter().zip(kinds).for_each(|(&cell, kind)| {
+                    own[cell] = Piece { kind, twist: random.u8(..twists[usize::from(kind)]) }
+                });
+            }
+            self.cells.iter().zip(own).for_each(|(&cell, piece)| board[cell] = piece);
+            allowance.spend(100 * self.cells.len())?;
+            if !self.is_giant() || self.bar(board, &before, twists, allowance)?.is_none() {
+                return Ok(());
+            }
+        }
+    }
+
     /// The number of arrangements that it makes of `board`.
     pub(super) fn reach(&self, board: &[Piece], twists: &[u8], allowance: &mut Allowance) -> Result<BigUint> {
         let all = |orbit: &Vec<usize>| {
@@ -260,7 +307,7 @@ impl Factor {
                     Self::sums_with(sums, self.orbits.iter().map(|orbit| self.unseen(orbit, board, twists))).index();
                 self.orbits.iter().map(all).product::<BigUint>() / classes
             }
-            Rule::Other(chain) => chain.exact_order() / chain.keeping(&self.own(board), twists, allowance)?,
+            Rule::Other(chain, _) => chain.exact_order() / chain.keeping(&self.own(board), twists, allowance)?,
         })
     }
 }

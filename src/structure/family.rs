@@ -66,6 +66,32 @@ impl Family {
         }
     }
 
+    /// One of the boards that `home` can reach, drawn evenly. `home` has the holes of the root.
+    pub fn draw(
+        &self,
+        game: &Game,
+        home: &[Piece],
+        random: &mut fastrand::Rng,
+        allowance: &mut Allowance,
+    ) -> Result<Vec<Piece>> {
+        let (mut board, twists) = (home.to_vec(), &game.twists_by_kind);
+        self.group.factors.iter().try_for_each(|factor| factor.draw(&mut board, twists, random, allowance))?;
+        Ok(match &self.holes {
+            Holes::Listed(loops) => {
+                loops.arrivals[random.u64(..loops.placements() as u64) as usize].apply(&board, twists)
+            }
+            Holes::Free(neighbours, parts, _) => {
+                let mut target = board.clone();
+                for cells in &parts.cells {
+                    let mut others = cells.clone();
+                    super::shuffle(&mut others, random);
+                    cells.iter().zip(others).for_each(|(&cell, other)| target[cell] = board[other]);
+                }
+                sliding::with_holes_of(neighbours, &target, &board).unwrap_or(board)
+            }
+        })
+    }
+
     /// Whether it is known from a list that `board` is of this family.
     pub(super) fn lists(&self, board: &[Piece]) -> bool {
         matches!(&self.holes, Holes::Listed(loops) if loops.arrival(board).is_some())

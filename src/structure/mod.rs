@@ -34,6 +34,11 @@ pub(crate) use sliding::way_to;
 pub(crate) use survey::Survey;
 pub(crate) use symmetry::Symmetry;
 
+/// Unlike the generator's own, this gives the same order whatever the size of a word.
+pub(crate) fn shuffle<T>(items: &mut [T], random: &mut fastrand::Rng) {
+    (1..items.len()).for_each(|last| items.swap(last, random.u32(..=last as u32) as usize));
+}
+
 /// The ways to line up pieces of these kinds, each in any of its orientations.
 fn count_arrangements(kinds: impl Iterator<Item = u16>, twists: &[u8]) -> BigUint {
     let mut kinds: Vec<u16> = kinds.collect();

@@ -18,6 +18,8 @@ pub(super) struct Field<'a> {
     pub key: &'a str,
     value: Option<&'a Value>,
     table: Option<&'a dyn TableLike>,
+    /// Where it is written as `[[key]]`.
+    sections: Option<&'a toml_edit::ArrayOfTables>,
     span: Range<usize>,
     file: &'a str,
 }
@@ -33,7 +35,14 @@ impl<'a> Table<'a> {
 
     fn field(&self, key: &'a str, item: &'a Item) -> Field<'a> {
         let span = item.span().unwrap_or_else(|| self.key_span(key));
-        Field { key, value: item.as_value(), table: item.as_table_like(), span, file: self.file }
+        Field {
+            key,
+            value: item.as_value(),
+            table: item.as_table_like(),
+            sections: item.as_array_of_tables(),
+            span,
+            file: self.file,
+        }
     }
 
     pub fn get(&self, key: &'a str) -> Option<Field<'a>> {
@@ -111,12 +120,26 @@ impl<'a> Field<'a> {
     pub fn list(&self) -> Result<Vec<Field<'a>>> {
         let element = |value: &'a Value| Field {
             value: Some(value),
-            table: None,
+            table: value.as_inline_table().map(|table| table as &dyn TableLike),
+            sections: None,
             span: value.span().unwrap_or(self.span()),
             ..self.clone()
         };
         let list = self.expect(self.value.and_then(Value::as_array), "a list", "[0, 1]")?;
         Ok(list.iter().map(element).collect())
+    }
+
+    /// A list of tables, written in either way.
+    pub fn tables(&self) -> Result<Vec<Table<'a>>> {
+        let section = |table: &'a toml_edit::Table| Table {
+            entries: table,
+            span: table.span().unwrap_or(self.span()),
+            file: self.file,
+        };
+        self.sections.map_or_else(
+            || self.list()?.iter().map(Field::table).collect(),
+            |sections| Ok(sections.iter().map(section).collect()),
+        )
     }
 
     pub fn table(&self) -> Result<Table<'a>> {

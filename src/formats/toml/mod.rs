@@ -3,6 +3,7 @@
 mod centres;
 mod fields;
 mod moves;
+pub(crate) mod pack;
 mod shorthands;
 mod write;
 
@@ -26,18 +27,30 @@ const KEYS: [&str; 14] = [
 const LATTICES: [(&str, Lattice); 2] = [("square", Lattice::Square), ("hex", Lattice::Hex)];
 
 pub(super) fn read(text: &str, file: &str) -> Result<Puzzle> {
-    let document = toml_edit::Document::parse(text).map_err(|error| {
+    read_marked(text).map_err(|error| error.at(0..0).locate(file, text, 1))
+}
+
+/// Errors are marked but not located.
+fn read_marked(text: &str) -> Result<Puzzle> {
+    Ok(Puzzle { source: Some(text.to_owned()), ..build(&Table::root(&parse(text)?))? })
+}
+
+fn parse(text: &str) -> Result<toml_edit::Document<&str>> {
+    toml_edit::Document::parse(text).map_err(|error| {
         let help = "text goes in \"quotes\", or between \"\"\" for several lines; `movespace new` writes an example";
         Error::input(format!("this is not valid TOML: {}", error.message().trim().replace('\n', "; ")))
             .with_help(help)
             .at(error.span().unwrap_or(0..0))
-    });
-    let puzzle = document.and_then(|document| build(&Table::root(&document)));
-    let puzzle = puzzle.map_err(|error| error.at(0..0).locate(file, text, 1))?;
-    Ok(Puzzle { source: Some(text.to_owned()), ..puzzle })
+    })
 }
 
 fn build(table: &Table) -> Result<Puzzle> {
+    if let Some(field) = table.get("pack") {
+        return Err(field.fault(
+            "this is a pack of levels, and not a puzzle",
+            "`movespace pack FILE` checks it and lists its levels",
+        ));
+    }
     // A later format may have keys that this one does not know, so it is checked first.
     if let Some(field) = table.get("format") {
         let format = field.number()?;

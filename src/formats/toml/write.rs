@@ -84,7 +84,7 @@ fn cycles(generator: &Generator, legend: &Legend) -> String {
 }
 
 /// JSON's escapes are all valid in TOML, which also wants DEL escaped.
-fn string(text: &str) -> String {
+pub(super) fn string(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007F")
 }
 

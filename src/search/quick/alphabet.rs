@@ -90,9 +90,12 @@ impl Alphabet {
         element.word.iter().map(|&letter| self.inverses[usize::from(letter)].len()).sum()
     }
 
+    pub fn undoing(&self, word: &[u16]) -> Word {
+        word.iter().rev().flat_map(|&letter| &self.inverses[usize::from(letter)]).copied().collect()
+    }
+
     pub fn inverse(&self, element: &Element) -> Element {
-        let word = element.word.iter().rev().flat_map(|&letter| &self.inverses[usize::from(letter)]).copied().collect();
-        Element { transform: element.transform.inverse(&self.twists), word }
+        Element { transform: element.transform.inverse(&self.twists), word: self.undoing(&element.word) }
     }
 
     /// `by`, then `element`, then `by` undone: the same effect on other cells.

@@ -4,6 +4,7 @@
 //! through a stabiliser chain. What is left gets a best-first search that leans on its estimate.
 
 mod alphabet;
+mod conjugates;
 mod grid;
 mod peeling;
 mod stages;
@@ -64,15 +65,19 @@ impl Quick {
                 return Ok(Some(([opening, grid.steps(problem, &board, &ways)].concat(), "a beam search")));
             }
         }
-        if problem.puzzle.rules == Rules::Permute
-            && let Some(moves) = self.through_chain(board, effort, budget)?
-        {
-            return Ok(Some((self.problem.game.single_steps(&moves), "a stabiliser chain")));
+        if problem.puzzle.rules == Rules::Permute {
+            // Where one step of effort leaves gaps in the chain, the next is likelier to help than any other search.
+            for effort in [effort, effort * 2.0, effort * 4.0] {
+                if let Some(moves) = self.through_chain(board, effort, budget)? {
+                    return Ok(Some((self.problem.game.single_steps(&moves), "a stabiliser chain")));
+                }
+            }
         }
         let mut best: Option<Vec<usize>> = None;
         // Each weight gives shorter solutions than the one before, and takes longer.
         let mut search = Guided::new(&self.problem, Some(Heuristic::Auto));
-        let allowance = attempt.nanoseconds + SEARCH_NANOSECONDS * effort;
+        let allowance = attempt.nanoseconds
+            + SEARCH_NANOSECONDS * effort / if matches!(self.chain, Some(Some(_))) { 8.0 } else { 1.0 };
         for (depth, estimate) in [(1, 12), (1, 5), (1, 3), (1, 2), (2, 3)] {
             match search.best_first(attempt, Weights { depth, estimate }, allowance, budget) {
                 Ok(Some(moves)) => best = best.into_iter().chain([moves]).min_by_key(Vec::len),
@@ -85,7 +90,8 @@ impl Quick {
 
     fn through_chain(&mut self, board: &[Piece], effort: f64, budget: &Budget) -> Result<Option<Vec<usize>>> {
         let cells = board.len() as f64;
-        let products = (CHAIN_CELLS * effort / (cells + 60.0)).min(cells.powi(3) * 20.0 * effort) as usize;
+        let products = (CHAIN_CELLS * effort * (cells / 50.0).powi(2).clamp(1.0, 16.0) / (cells + 60.0))
+            .min(cells.powi(3) * 20.0 * effort) as usize;
         let Some(chain) = self.chain.get_or_insert_with(|| WordChain::new(&self.problem, budget)) else {
             return Ok(None);
         };

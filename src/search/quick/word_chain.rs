@@ -5,9 +5,9 @@
 //! takes the place of a longer one.
 
 use fastrand::Rng;
-use rustc_hash::FxHashSet;
 
 use super::alphabet::{Alphabet, Element, Word};
+use super::conjugates::{Conjugates, Landing};
 use crate::Result;
 use crate::machine::{Budget, Reservation};
 use crate::model::{Cell, Piece, Transform};
@@ -30,8 +30,8 @@ pub(super) struct WordChain {
     levels: Vec<Level>,
     /// The level and the index of every way that is known.
     known: Vec<(usize, usize)>,
-    /// Elements that move few cells, by the length of their conjugator, and how many have been conjugated.
-    conjugates: (Vec<Element>, FxHashSet<Transform>, usize),
+    /// Those of elements that move few cells, the most useful first.
+    conjugates: Vec<Conjugates>,
     /// Longer sequences are not worth sifting on.
     longest: usize,
     random: Rng,
@@ -101,7 +101,12 @@ impl WordChain {
         (!chain.alphabet.letters.is_empty()).then_some(chain)
     }
 
-    fn sift(&mut self, mut element: Element) {
+    fn sift(&mut self, element: Element) {
+        self.sift_within(element, usize::MAX);
+    }
+
+    /// Through at most so many of the levels whose cell it moves.
+    fn sift_within(&mut self, mut element: Element, mut levels: usize) {
         let cells = self.alphabet.twists.len();
         self.products += 1;
         for (depth, level) in self.levels.iter_mut().enumerate() {
@@ -132,6 +137,10 @@ impl WordChain {
                 // What it has replaced may still be of use further down.
                 let Some([old, _]) = old else { return };
                 element = old;
+            }
+            levels -= 1;
+            if levels == 0 {
+                return;
             }
             let Some([_, undoing]) = level.ways[index(&element.transform)].as_deref() else { return };
             element = self.alphabet.product(undoing, &element);
@@ -196,16 +205,17 @@ impl WordChain {
 
     /// Sifts about so many more products.
     pub fn fill(&mut self, products: usize, budget: &Budget) -> Result<()> {
-        let end = self.products + products;
-        if self.conjugates.0.is_empty() {
+        if self.conjugates.is_empty() {
             self.alphabet.letters.clone().into_iter().for_each(|letter| self.sift(letter));
-            self.conjugates.0 = self.find_seeds(products / 80, budget)?;
-            self.conjugates.0.clone().into_iter().for_each(|seed| self.sift(seed));
+            let seeds = self.find_seeds(products / 80, budget)?;
+            seeds.iter().for_each(|seed| self.sift(seed.clone()));
+            self.conjugates = seeds.into_iter().map(Conjugates::new).collect();
         }
+        self.spread_seeds(products * (self.alphabet.twists.len() + 60), budget)?;
+        let end = self.products + products;
         let spell = products.div_ceil(24);
         let mut next_spell = self.products + spell;
         while self.products < end {
-            self.spread_seeds();
             for _ in 0..16 {
                 let word = self.random_word(8);
                 self.sift(word);
@@ -228,33 +238,48 @@ impl WordChain {
                     self.known.iter().filter_map(|&way| self.way(way)).map(|way| way.word.len()).max().unwrap_or(0);
                 self.longest = (self.longest * 5 / 4).min(3 * longest_known + 24).min(MOST_LENGTH);
             }
-            budget.check()?;
-            let bytes = (self.known.len() + self.conjugates.0.len())
-                * 2
-                * (3 * self.alphabet.twists.len() + self.longest + 100);
-            self.reservation = None;
-            self.reservation = Some(budget.reserve(bytes)?);
+            self.account(budget)?;
         }
         Ok(())
     }
 
-    /// Conjugates the next of the seeds, or of their conjugates, by every move.
-    fn spread_seeds(&mut self) {
-        const MOST_CONJUGATE_CELLS: usize = 20_000_000;
-        let (all, _, done) = &mut self.conjugates;
-        let Some(seed) = all.get(*done).cloned() else { return };
-        *done += 1;
-        for letter in 0..self.alphabet.letters.len() {
-            let conjugate = self.alphabet.conjugate(&seed, &self.alphabet.letters[letter]);
-            self.products += 3;
-            let (all, seen, _) = &mut self.conjugates;
-            if all.len() * (self.alphabet.twists.len() + 50) < MOST_CONJUGATE_CELLS
-                && seen.insert(conjugate.transform.clone())
-            {
-                all.push(conjugate.clone());
-                self.sift(conjugate);
+    fn account(&mut self, budget: &Budget) -> Result<()> {
+        let ways = self.known.len() * 2 * (3 * self.alphabet.twists.len() + self.longest + 100);
+        self.reservation = None;
+        self.reservation =
+            Some(budget.reserve(ways + self.conjugates.iter().map(Conjugates::bytes).sum::<usize>() * 3 / 2)?);
+        budget.check()
+    }
+
+    /// Sifts the conjugates that beat a way, until it has moved about so many `landings`. Each seed leaves
+    /// a part of that, and what it cannot use, to the next.
+    fn spread_seeds(&mut self, mut landings: usize, budget: &Budget) -> Result<()> {
+        let (cells, longest) = (self.alphabet.twists.len(), std::mem::replace(&mut self.longest, MOST_LENGTH));
+        let mut depths = vec![usize::MAX; cells];
+        self.levels.iter().enumerate().for_each(|(depth, level)| depths[level.cell] = depth);
+        for index in 0..self.conjugates.len() {
+            let cost = (self.conjugates[index].width() + 8) * self.alphabet.letters.len();
+            for round in 0..landings * 2 / 3 / cost {
+                let is_wanted = |landings: &[Landing], length: usize| {
+                    let first = landings.iter().min_by_key(|landing| depths[usize::from(landing.0)]);
+                    let way = |&(to, from, twist): &Landing| {
+                        Some(
+                            &self.levels.get(depths[usize::from(to)])?.ways
+                                [usize::from(twist) * cells + usize::from(from)],
+                        )
+                    };
+                    first.and_then(way).is_some_and(|way| way.as_ref().is_none_or(|way| length < way[0].word.len()))
+                };
+                let Some(wanted) = self.conjugates[index].grow(&self.alphabet, is_wanted) else { break };
+                wanted.into_iter().for_each(|element| self.sift_within(element, 1));
+                landings -= cost;
+                if round % 64 == 0 {
+                    self.account(budget)?;
+                }
             }
         }
+        self.longest = longest;
+        Ok(())
     }
 
     /// The shortest way that brings a right piece to the cell of `level`: `Some(None)` if one is there.
@@ -299,7 +324,8 @@ impl WordChain {
             let mut detours: Vec<&Element> =
                 self.known.iter().filter(|(level, _)| *level >= depth).filter_map(|&way| self.way(way)).collect();
             detours.sort_by_key(|way| way.word.len());
-            detours.truncate(tries);
+            // A first move can change the parity, which the last levels may have no way to do.
+            detours.truncate(if depth == 0 { tries.max(self.alphabet.letters.len()) } else { tries });
             let mut best = self.roll_out(depth, &board, None, twists);
             while let Some((result, way)) = detours
                 .iter()

@@ -1,0 +1,300 @@
+//! Levels: solvable boards of a chosen difficulty, drawn at random.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
+
+use super::census_run::goal_boards;
+use super::scramble::Scrambler;
+use crate::design::Lottery;
+use crate::machine::Budget;
+use crate::model::{Game, PEG, Piece};
+use crate::structure::{PositionClasses, Survey, Symmetry};
+use crate::words::{counted, grouped};
+use crate::{Board, Error, ErrorKind, Limits, Metric, Puzzle, Result, Rules};
+
+/// A puzzle of up to so many boards is swept whole if need be. Of any other, only the first layers are.
+const MOST_BOARDS: f64 = 3e8;
+const MOST_IN_FIRST_LAYERS: f64 = 2e7;
+const MOST_LEVELS: usize = 1_000_000;
+const MOST_SYMMETRIES: usize = 50_000;
+
+/// Which boards may be levels.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Difficulty {
+    /// Any that can be solved and are not solved already.
+    #[default]
+    Any,
+    /// Those whose shortest solution has one of these lengths. For pegs it is counted in jumps.
+    Depths(RangeInclusive<usize>),
+    /// Those furthest from the goal.
+    Hardest,
+    /// Peg boards with one of these numbers of pegs.
+    Pegs(RangeInclusive<usize>),
+}
+
+/// What to generate. Start from the default, and set what you need.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GenerateOptions {
+    /// Which boards.
+    pub difficulty: Difficulty,
+    /// How many. The default is 10.
+    pub count: usize,
+    /// Spread the levels evenly over the depths, instead of drawing evenly among all the boards.
+    pub rising: bool,
+    /// Only boards with a single shortest solution.
+    pub one_solution: bool,
+    /// No two levels that a symmetry of the puzzle makes of each other.
+    pub up_to_symmetry: bool,
+    /// The same seed gives the same levels.
+    pub seed: u64,
+}
+
+impl Default for GenerateOptions {
+    fn default() -> Self {
+        Self {
+            difficulty: Difficulty::Any,
+            count: 10,
+            rising: false,
+            one_solution: false,
+            up_to_symmetry: false,
+            seed: 0,
+        }
+    }
+}
+
+/// A board to solve.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Level {
+    /// The board.
+    pub board: Board,
+    /// The length of a solution: its par.
+    pub length: usize,
+    /// Whether it is proved that none is shorter.
+    pub optimal: bool,
+    /// What a pack calls it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+}
+
+/// The answer of [`Puzzle::generate`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Levels {
+    /// All different, the shortest first.
+    pub levels: Vec<Level>,
+    /// Whether each board that fits had the same chance as any other of its depth.
+    pub uniform: bool,
+    /// If it is proved that there are fewer than were asked for: how many, and why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shortfall: Option<String>,
+    /// The limit that came before the last level did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<String>,
+}
+
+/// One request for levels, worked out as far as is common to all the ways of drawing them.
+pub(super) struct Request<'a> {
+    pub puzzle: &'a Puzzle,
+    pub options: &'a GenerateOptions,
+    /// Some board with the right legend.
+    pub model: Board,
+    /// For pegs, in single jumps.
+    pub game: Game,
+    pub goals: Vec<Vec<Piece>>,
+    pub symmetries: Vec<Symmetry>,
+    pub depths: RangeInclusive<usize>,
+    pub boards: f64,
+}
+
+impl Puzzle {
+    /// Draws distinct solvable boards. A time limit is for all of them together.
+    ///
+    /// ```
+    /// use movespace::{Difficulty, GenerateOptions, Limits, Puzzle};
+    ///
+    /// let mut options = GenerateOptions::default();
+    /// options.difficulty = Difficulty::Hardest;
+    /// let drawn = Puzzle::load("tiles:3x3")?.generate(&options, &Limits::default())?;
+    /// assert_eq!((drawn.levels.len(), drawn.levels[0].length), (2, 31));
+    /// # Ok::<(), movespace::Error>(())
+    /// ```
+    pub fn generate(&self, options: &GenerateOptions, limits: &Limits) -> Result<Levels> {
+        let budget = Budget::new(limits);
+        let request = Request::new(self, options, &budget)?;
+        let mut answer = Levels { levels: Vec::new(), uniform: true, shortfall: None, stopped: None };
+        match request.fill(&mut answer, budget) {
+            Err(error) if error.kind() == ErrorKind::Limit && !answer.levels.is_empty() => {
+                answer.stopped = Some(error.message().into())
+            }
+            ending => ending?,
+        }
+        answer.levels.sort_by_key(|level| level.length);
+        Ok(answer)
+    }
+}
+
+impl<'a> Request<'a> {
+    fn new(puzzle: &'a Puzzle, options: &'a GenerateOptions, budget: &Budget) -> Result<Self> {
+        if options.count > MOST_LEVELS {
+            return Err(Error::input(format!("at most {} levels are drawn at once", grouped(MOST_LEVELS)))
+                .with_help("ask for fewer"));
+        }
+        let is_pegs = puzzle.rules == Rules::Jump;
+        let (model, goals) = match is_pegs
+            .then(|| (puzzle.cells() <= 2_000).then(|| puzzle.goal.peg_boards(puzzle.cells())).flatten())
+        {
+            None => goal_boards(puzzle, budget)?,
+            Some(Some(goals)) => (puzzle.board_of(goals[0].clone()), goals),
+            Some(None) => {
+                return Err(Error::input("peg levels need a goal with no `?`, on up to 2,000 holes")
+                    .with_help("name one with `--goal` or `--finish`"));
+            }
+        };
+        let game = if is_pegs { puzzle.single_game(&model.legend) } else { puzzle.game(&model.legend)? };
+        let symmetries = match &goals[..] {
+            _ if !options.up_to_symmetry => Vec::new(),
+            _ if is_pegs => Symmetry::of_picture(&game, &puzzle.shape, &[puzzle.goal.pattern(puzzle.cells())]),
+            [goal] => match Symmetry::of_moves(&game, goal, MOST_SYMMETRIES, 1_000_000_000) {
+                (symmetries, true) => symmetries,
+                _ => {
+                    return Err(Error::limit("the puzzle is too large, or has too many symmetries")
+                        .with_help("leave out `--up-to-symmetry`"));
+                }
+            },
+            _ => {
+                return Err(Error::input("symmetry is that of one board, and this goal accepts several")
+                    .with_help("leave out `--up-to-symmetry`"));
+            }
+        };
+        let left = model.count(PEG);
+        let depths = match &options.difficulty {
+            Difficulty::Depths(depths) => depths.clone(),
+            Difficulty::Pegs(pegs) if is_pegs && *pegs.end() >= left => {
+                pegs.start().saturating_sub(left)..=pegs.end() - left
+            }
+            Difficulty::Pegs(_) => {
+                return Err(Error::input("a number of pegs is for a peg game, and at least the goal's")
+                    .with_help("ask for a depth instead"));
+            }
+            Difficulty::Any | Difficulty::Hardest => 1..=usize::MAX,
+        };
+        let boards = if is_pegs { 2f64.powi(puzzle.cells() as i32) } else { Survey::new(&game, &goals).most };
+        Ok(Self { puzzle, options, model, game, goals, symmetries, depths, boards })
+    }
+
+    /// The layers of a peg game are kept apart by position class.
+    fn sets_of_roots(&self) -> Vec<Vec<Vec<Piece>>> {
+        let (classes, mut sets) = (
+            (self.puzzle.rules == Rules::Jump).then(|| PositionClasses::new(&self.game)),
+            BTreeMap::<_, Vec<_>>::new(),
+        );
+        self.goals.iter().for_each(|goal| {
+            sets.entry(classes.as_ref().map(|classes| classes.of(goal))).or_default().push(goal.clone())
+        });
+        sets.into_values().collect()
+    }
+
+    fn fill(&self, answer: &mut Levels, budget: Budget) -> Result<()> {
+        let GenerateOptions { difficulty, count, rising, one_solution, seed, .. } = self.options.clone();
+        let is_plain = difficulty == Difficulty::Any && !rising && !one_solution;
+        if is_plain && self.boards > MOST_IN_FIRST_LAYERS && self.puzzle.rules != Rules::Jump {
+            return Scrambler::new(self, budget).draw_any(answer);
+        }
+        let too_large = || {
+            Error::limit("the puzzle is too large to find its hardest boards")
+                .with_help("ask for a `--depth`, or for boards of any depth")
+        };
+        if difficulty == Difficulty::Hardest && self.boards > MOST_BOARDS {
+            return Err(too_large());
+        }
+        let most_boards = if self.boards <= MOST_BOARDS {
+            f64::INFINITY
+        } else {
+            MOST_IN_FIRST_LAYERS / (self.puzzle.cells() as f64 / 20.0).max(1.0)
+        };
+        let lottery = Lottery {
+            game: &self.game,
+            depths: self.depths.clone(),
+            count,
+            seed,
+            wants_one_solution: one_solution,
+            symmetries: &self.symmetries,
+            most_boards,
+        };
+        let draw = lottery.draw(&self.sets_of_roots(), &budget)?;
+        let (mut winners, mut scrambler) = (draw.winners, Scrambler::new(self, budget));
+        let swept = winners.len() - 1;
+        // With no depth named, the layers that could be swept will do.
+        if !draw.is_complete && *self.depths.end() > swept && (difficulty != Difficulty::Any || swept == 0) {
+            return scrambler.draw_at_depths(winners, answer);
+        }
+        answer.uniform = draw.is_complete || difficulty != Difficulty::Any || rising;
+        let deepest = winners.iter().rposition(|winners| !winners.is_empty()).unwrap_or(0);
+        if difficulty == Difficulty::Hardest {
+            winners[..deepest].fill(Vec::new());
+        }
+        let chosen = if rising { spread(winners, count) } else { lowest(winners, count) };
+        if chosen.len() < count && (draw.is_complete || difficulty != Difficulty::Any) {
+            let furthest = if draw.is_complete {
+                format!("; the hardest board needs {}", counted(swept, "move"))
+            } else {
+                String::new()
+            };
+            answer.shortfall = Some(match chosen.len() {
+                0 => format!("there is no such level{furthest}"),
+                1 => "there is only 1 such level".into(),
+                count => format!("there are only {} such levels", grouped(count)),
+            });
+        } else if chosen.len() < count {
+            answer.stopped = Some(format!("only the first {} could be searched", counted(swept, "layer")));
+        }
+        chosen
+            .into_iter()
+            .try_for_each(|(depth, cells)| scrambler.level(cells, depth).map(|level| answer.levels.push(level)))
+    }
+
+    /// Whether a level's length is not its depth.
+    pub fn chains_jumps(&self) -> bool {
+        self.puzzle.rules == Rules::Jump && self.puzzle.metric == Metric::Multi
+    }
+}
+
+/// Boards by their tickets, for each depth.
+pub(super) type Winners = Vec<Vec<(u64, Vec<Piece>)>>;
+
+fn lowest(winners: Winners, count: usize) -> Vec<(usize, Vec<Piece>)> {
+    let entries = winners
+        .into_iter()
+        .enumerate()
+        .flat_map(|(depth, winners)| winners.into_iter().map(move |(ticket, board)| (ticket, depth, board)));
+    let mut all: Vec<_> = entries.collect();
+    all.sort_unstable();
+    all.into_iter().take(count).map(|(_, depth, board)| (depth, board)).collect()
+}
+
+/// The depth of each of so many levels that rise evenly through `depths`.
+pub(super) fn curve(depths: RangeInclusive<usize>, count: usize) -> impl Iterator<Item = usize> {
+    let (first, rise) = (*depths.start(), depths.end().saturating_sub(*depths.start()) as f64);
+    (0..count)
+        .map(move |index| first.saturating_add((rise * index as f64 / (count - 1).max(1) as f64).round() as usize))
+}
+
+/// Where a depth has too few boards, the nearest that has some stands in.
+fn spread(mut winners: Winners, count: usize) -> Vec<(usize, Vec<Piece>)> {
+    winners.iter_mut().for_each(|winners| winners.reverse());
+    let has_some = |winners: &Vec<_>| !winners.is_empty();
+    let Some((first, last)) = winners.iter().position(has_some).zip(winners.iter().rposition(has_some)) else {
+        return Vec::new();
+    };
+    let take = |target: usize| {
+        let depth =
+            (first..=last).filter(|&depth| has_some(&winners[depth])).min_by_key(|depth| depth.abs_diff(target))?;
+        Some((depth, winners[depth].pop()?.1))
+    };
+    curve(first..=last, count).map_while(take).collect()
+}

@@ -1,0 +1,163 @@
+//! How hard a board is, by several measures.
+
+use num_bigint::BigUint;
+use serde::Serialize;
+
+use super::census_run::{Run, goal_boards};
+use super::{Solver, as_some_decimal};
+use crate::search::{Miss, PegSearch, Route};
+use crate::structure::Survey;
+use crate::{Board, CensusOptions, ErrorKind, Outcome, Player, Result, Rules, SimulateOptions, Simulation, Solution};
+
+/// The largest puzzle whose census is taken for the percentile.
+const MOST_BOARDS: f64 = 1e9;
+/// The greedy player has a few games first. If it ends them all, it has as many as these moves allow.
+const FIRST_GAMES: u64 = 20;
+const MOST_GAMES: u64 = 1000;
+const MOVES_PER_GAME: u64 = 100_000;
+const MOVES_IN_ALL: f64 = 4e6;
+
+/// The answer of [`Solver::rate`]. A measure is `None` where it does not apply, or was not reached.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Rating {
+    /// How the search ended.
+    pub outcome: Outcome,
+    /// Why there is no solution, or why it stopped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The length of a shortest solution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub length: Option<usize>,
+    /// How many in a hundred of the solvable boards need fewer moves, in a puzzle of up to a billion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub percentile: Option<f64>,
+    /// As in [`Count`](crate::Count).
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_some_decimal")]
+    pub solutions: Option<BigUint>,
+    /// The first moves that change the board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_moves: Option<usize>,
+    /// Those that begin a shortest solution, or for pegs any solution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub helpful_first_moves: Option<usize>,
+    /// The fewest moves in any shortest solution that leave more pieces misplaced than before. Not for pegs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setbacks: Option<usize>,
+    /// For pegs: the exact chance of winning by jumps that are drawn evenly.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub random_win_chance: Option<f64>,
+    /// For pegs: the first jump, counted from 1, that can lose the game. `None` if none can.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_losing_move: Option<usize>,
+    /// How [`Player::Greedy`] fares.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub greedy: Option<Simulation>,
+}
+
+impl Solver {
+    /// Measures how hard `board` is. None of the measures has been compared with how people fare.
+    ///
+    /// ```
+    /// use movespace::{Limits, Puzzle};
+    ///
+    /// let puzzle = Puzzle::load("golf-tee")?;
+    /// let rating = puzzle.solver(&Limits::default()).rate(puzzle.start().unwrap())?;
+    /// assert_eq!((rating.length, rating.first_moves), (Some(13), Some(2)));
+    /// # Ok::<(), movespace::Error>(())
+    /// ```
+    pub fn rate(&mut self, board: &Board) -> Result<Rating> {
+        self.check_for_all()?;
+        let board = self.begin(board)?;
+        let mut rating = Rating {
+            outcome: Outcome::Solved,
+            reason: None,
+            length: None,
+            percentile: None,
+            solutions: None,
+            first_moves: None,
+            helpful_first_moves: None,
+            setbacks: None,
+            random_win_chance: None,
+            first_losing_move: None,
+            greedy: None,
+        };
+        if let Err(miss) = self.measure(&board, &mut rating) {
+            Solution { outcome: rating.outcome, reason: rating.reason, .. } = Solution::missed(miss)?;
+        }
+        if rating.outcome == Outcome::Unsolvable {
+            (rating.solutions, rating.random_win_chance) =
+                (Some(BigUint::ZERO), (self.puzzle.rules == Rules::Jump).then_some(0.0));
+        }
+        Ok(rating)
+    }
+
+    fn measure(&mut self, board: &Board, rating: &mut Rating) -> Result<(), Miss> {
+        let is_pegs = self.puzzle.rules == Rules::Jump;
+        let route = if is_pegs {
+            let search = PegSearch::new(&self.puzzle, &board.cells, &self.budget);
+            Route::through(search.winning(&search.keys()?)?, &board.cells)
+        } else {
+            self.route(board).0?
+        };
+        rating.length = (!is_pegs).then_some(route.length);
+        rating.solutions = Some(route.count(&self.budget)?);
+        let outlook = route.outlook(&self.puzzle.goal, &self.budget)?;
+        (rating.first_moves, rating.helpful_first_moves) = (Some(outlook.first_moves.0), Some(outlook.first_moves.1));
+        if is_pegs {
+            (rating.random_win_chance, rating.first_losing_move) = (Some(outlook.chance), outlook.first_risk);
+            rating.length =
+                Some(PegSearch::new(&self.puzzle, &board.cells, &self.budget).shortest(route.into_corridor())?.length);
+        } else {
+            rating.setbacks = Some(outlook.setbacks);
+            rating.percentile = self.depths()?.map(|depths| {
+                100.0 * depths.iter().take(route.length).sum::<u64>() as f64 / depths.iter().sum::<u64>() as f64
+            });
+        }
+        rating.greedy = Some(self.puzzle.play_for_a_while(board, Player::Greedy, &self.budget)?);
+        Ok(())
+    }
+
+    /// The census, if the puzzle is small enough. It is taken once.
+    fn depths(&mut self) -> Result<Option<&[u64]>> {
+        if self.depths.is_none() {
+            let census = goal_boards(&self.puzzle, &self.budget).and_then(|(model, roots)| {
+                let is_small = Survey::new(&self.puzzle.single_game(&model.legend), &roots).most <= MOST_BOARDS;
+                let options = CensusOptions { hardest: 0, ..CensusOptions::default() };
+                is_small.then(|| Run::new(&self.puzzle, &options, &self.budget)?.finish()).transpose()
+            });
+            self.budget.check()?;
+            self.depths = Some(match census {
+                Err(error) if error.kind() == ErrorKind::System => return Err(error),
+                census => census.ok().flatten().filter(|census| census.complete).map(|census| census.depths),
+            });
+        }
+        Ok(self.depths.as_ref().and_then(Option::as_deref))
+    }
+}
+
+impl crate::Puzzle {
+    /// Up to a thousand games, and fewer if they are long.
+    pub(crate) fn play_for_a_while(
+        &self,
+        board: &Board,
+        player: Player,
+        budget: &crate::machine::Budget,
+    ) -> Result<Simulation> {
+        let slowness = (self.cells() * self.steps.len()).div_ceil(1000).max(1) as u64;
+        let options =
+            SimulateOptions { player, runs: FIRST_GAMES, max_moves: (MOVES_PER_GAME / slowness).max(100), seed: 0 };
+        let play = |runs: u64| {
+            let games = self.simulate_within(Some(board), &SimulateOptions { runs, ..options.clone() }, budget)?;
+            games.stopped.clone().map_or(Ok(Simulation { solutions_met: Vec::new(), ..games }), |reason| {
+                Err(crate::Error::limit(reason))
+            })
+        };
+        let first = play(FIRST_GAMES)?;
+        let moves = if self.rules == Rules::Jump { self.cells() as f64 } else { first.mean_length() };
+        match ((MOVES_IN_ALL / slowness as f64 / moves.max(1.0)) as u64).min(MOST_GAMES) {
+            runs if runs > 2 * FIRST_GAMES => play(runs),
+            _ => Ok(first),
+        }
+    }
+}

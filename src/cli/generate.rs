@@ -1,0 +1,175 @@
+//! The `generate` and `pack` commands.
+
+use std::io::Write;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use console::style;
+use serde_json::json;
+
+use super::Exit;
+use super::arguments::{Resources, Whole, positive, span};
+use super::inputs::Puzzles;
+use super::output::{Done, Output, note};
+use super::watch::Watch;
+use crate::error::printable;
+use crate::formats::{pack, read_file};
+use crate::words::counted;
+use crate::{Difficulty, Error, GenerateOptions, Level, Pack, Result};
+
+const LEVELS_IN_A_PACK: usize = 20;
+
+#[derive(Args)]
+pub(super) struct Generate {
+    /// The length of the shortest solution, or a range like 4..10 [default: any]
+    #[arg(long, value_name = "D", value_parser = span, conflicts_with_all = ["hardest", "pegs"])]
+    depth: Option<RangeInclusive<usize>>,
+    /// The boards that are furthest from the goal
+    #[arg(long, conflicts_with = "pegs")]
+    hardest: bool,
+    /// For pegs: how many a level has, or a range
+    #[arg(long, value_name = "N", value_parser = span)]
+    pegs: Option<RangeInclusive<usize>>,
+    /// How many levels [default: 10, and 20 for a pack]
+    #[arg(long, value_name = "N", value_parser = positive)]
+    count: Option<usize>,
+    /// Spread the levels evenly over the depths, as a pack does
+    #[arg(long)]
+    rising: bool,
+    /// Only boards with a single shortest solution
+    #[arg(long)]
+    one_solution: bool,
+    /// No two levels that are turned, mirrored or recoloured copies
+    #[arg(long)]
+    up_to_symmetry: bool,
+    /// The same seed gives the same levels
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Write the levels to a new pack
+    #[arg(long, value_name = "FILE")]
+    pack: Option<PathBuf>,
+    /// Add them to the end of that pack, which exists
+    #[arg(long, requires = "pack")]
+    append: bool,
+    #[command(flatten)]
+    whole: Whole,
+}
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// The pack
+    file: PathBuf,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+fn describe(level: &Level) -> String {
+    format!("{}{}", counted(level.length, "move"), if level.optimal { "" } else { " or fewer" })
+}
+
+pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> {
+    let (puzzle, watch) =
+        (Puzzles::new(&arguments.whole.puzzle)?.for_board(None)?, Watch::new(&arguments.whole.resources)?);
+    let before =
+        arguments.pack.as_deref().map(|file| text_before(file, arguments.append, puzzle.name())).transpose()?;
+    let options = GenerateOptions {
+        difficulty: match (arguments.depth.clone(), arguments.pegs.clone()) {
+            (Some(depths), _) => Difficulty::Depths(depths),
+            (_, Some(pegs)) => Difficulty::Pegs(pegs),
+            _ if arguments.hardest => Difficulty::Hardest,
+            _ => Difficulty::Any,
+        },
+        count: arguments.count.unwrap_or(if before.is_some() {
+            LEVELS_IN_A_PACK
+        } else {
+            GenerateOptions::default().count
+        }),
+        rising: arguments.rising || before.is_some(),
+        one_solution: arguments.one_solution,
+        up_to_symmetry: arguments.up_to_symmetry,
+        seed: arguments.seed,
+    };
+    let drawn = watch.during(|| puzzle.generate(&options, &watch.limits))?;
+    let is_empty = drawn.levels.is_empty();
+    if let Some((file, before)) = arguments.pack.as_deref().zip(before).filter(|_| !is_empty) {
+        let pack = Pack { name: None, puzzles: vec![((*puzzle).clone(), drawn.levels.clone())] };
+        save(file, &(before + &pack.sections()), arguments.append)?;
+        note(&format!("wrote {} to {}", counted(drawn.levels.len(), "level"), file.display()));
+    }
+    for level in &drawn.levels {
+        // With its length as a comment, a line is a board that `--boards` reads.
+        if output.is_json {
+            output.json(level)
+        } else {
+            output.line(format_args!("{}  {}", level.board, style(format!("# {}", describe(level))).dim()))
+        }?;
+    }
+    output.flush()?;
+    drawn.shortfall.inspect(|shortfall| note(shortfall));
+    if !drawn.uniform {
+        note("the puzzle is too large to draw these levels evenly, so some boards were likelier than others");
+    }
+    drawn
+        .stopped
+        .map_or(Ok(if is_empty { Exit::NoSolution } else { Exit::Answered }), |reason| Err(Error::limit(reason).into()))
+}
+
+/// What goes before the new levels. It fails before any work is done on them.
+fn text_before(file: &Path, appends: bool, name: Option<&str>) -> Result<String> {
+    if appends {
+        let text = read_file(file)?;
+        pack::read(&text).map_err(|error| error.at(0..0).locate(&file.to_string_lossy(), &text, 1))?;
+        return Ok(format!("{}\n", text.trim_end()));
+    }
+    match file.exists() {
+        true => Err(Error::input(format!("{} exists already", file.display()))
+            .with_help("choose another name, or add to it with `--append`")),
+        false => Ok(pack::write_head(name)),
+    }
+}
+
+/// The file is whole or as it was.
+pub(super) fn save(file: &Path, text: &str, replaces: bool) -> Result<()> {
+    let write = || {
+        let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        // A device or a pipe cannot be replaced.
+        if file.exists() && !file.is_file() {
+            return std::fs::write(file, text);
+        }
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(
+            file.metadata()
+                .map_or_else(|_| std::os::unix::fs::PermissionsExt::from_mode(0o666), |facts| facts.permissions()),
+        );
+        let mut new = builder
+            .tempfile_in(file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref()))?;
+        new.write_all(text.as_bytes())?;
+        if replaces { new.persist(file) } else { new.persist_noclobber(file) }.map(drop).map_err(std::io::Error::from)
+    };
+    write().map_err(|error| Error::system(format!("cannot write {}: {}", file.display(), error.kind())))
+}
+
+pub(super) fn check(arguments: &Check, output: &mut Output) -> Done<Exit> {
+    let watch = Watch::new(&arguments.resources)?;
+    let pack = watch.during(|| Pack::load(&arguments.file, &watch.limits))?;
+    if output.is_json {
+        let puzzles: Vec<_> =
+            pack.puzzles.iter().map(|(puzzle, levels)| json!({ "name": puzzle.name(), "levels": levels })).collect();
+        return output.json(&json!({ "name": pack.name, "puzzles": puzzles })).map(|()| Exit::Answered);
+    }
+    let (name, count) = (
+        pack.name.unwrap_or_else(|| arguments.file.display().to_string()),
+        pack.puzzles.iter().map(|(_, levels)| levels.len()).sum::<usize>(),
+    );
+    output.line(style(format!("{}: {}, all checked", printable(name.chars()), counted(count, "level"))).bold())?;
+    for (puzzle, levels) in &pack.puzzles {
+        output.line(format_args!("\n{}", printable(puzzle.name().unwrap_or("A puzzle with no name").chars())))?;
+        for (level, number) in levels.iter().zip(1..) {
+            let name = level.name.as_ref().map_or(String::new(), |name| format!("  {}", printable(name.chars())));
+            output.line(format_args!("{number:>4}  {:<9}  {}{name}", describe(level), level.board))?;
+        }
+    }
+    Ok(Exit::Answered)
+}

@@ -1,0 +1,58 @@
+//! The `report` command.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Exit;
+use super::arguments::Question;
+use super::generate::save;
+use super::inputs::for_each_board;
+use super::output::{Done, Output, note};
+use crate::Error;
+use crate::report::Report;
+use crate::words::counted;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// The page to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also save each drawing in this folder
+    #[arg(long, value_name = "DIR")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    question: Question,
+}
+
+pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
+    if output.is_json || arguments.question.boards.is_some() {
+        return Err(Error::input("a report is one page, for people")
+            .with_help("leave out `--json` and `--boards`")
+            .into());
+    }
+    // Only a page is ever replaced, so that a slip of the hand cannot cost a puzzle file.
+    if let Some(file) = arguments
+        .output
+        .as_ref()
+        .filter(|file| file.is_file() && !file.extension().is_some_and(|end| end == "html" || end == "htm"))
+    {
+        return Err(Error::input(format!("{} exists, and is not a page", file.display()))
+            .with_help("give a name that ends in .html")
+            .into());
+    }
+    for_each_board(&arguments.question, output, |job, output| {
+        let report = job.watch.during(|| Report::new(job.puzzle, job.board, &job.watch.limits))?;
+        match &arguments.output {
+            Some(file) => save(file, &report.page, true).map(|()| note(&format!("wrote {}", file.display())))?,
+            None => output.write(&report.page)?,
+        }
+        if let Some(folder) = &arguments.svg {
+            std::fs::create_dir_all(folder)
+                .map_err(|error| Error::system(format!("cannot make {}: {error}", folder.display())))?;
+            report.drawings.iter().try_for_each(|(name, drawing)| save(&folder.join(name), drawing, true))?;
+            note(&format!("wrote {} to {}", counted(report.drawings.len(), "drawing"), folder.display()));
+        }
+        Ok(Exit::Answered)
+    })
+}

@@ -1,0 +1,16 @@
+//! One page about a puzzle, which needs nothing else to be shown.
+
+mod charts;
+mod measures;
+mod page;
+mod picture;
+mod sections;
+
+pub(crate) use measures::{describe_games, describe_rating, percent};
+pub(crate) use page::Report;
+
+/// Text for HTML, SVG or XML, where it must stay text.
+pub(crate) fn escape(text: &str) -> String {
+    let is_unfit = |letter: char| (letter.is_control() && letter != '\n') || ['\u{fffe}', '\u{ffff}'].contains(&letter);
+    text.replace(is_unfit, " ").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -1,0 +1,404 @@
+//! What the report says. A section that is too much work says so, and the others go on.
+
+use std::time::Duration;
+
+use super::charts::{histogram, state_graph};
+use super::measures::{describe_rating, mean, percent};
+use super::page::{Html, Page, Report, code, paragraph, row, table};
+use super::picture::Painter;
+use crate::answers::census_run::goal_boards;
+use crate::machine::Budget;
+use crate::model::{Piece, Role};
+use crate::sweep::StateGraph;
+use crate::words::{counted, grouped, roughly};
+use crate::{
+    BigUint, Board, Census, CensusOptions, Error, ErrorKind, GenerateOptions, Limits, Metric, Player, Puzzle, Result,
+    Rules, SolveOptions,
+};
+
+/// For each section, unless the user gives a limit.
+const USUAL_TIME: Duration = Duration::from_secs(30);
+/// A larger puzzle has only its first layers counted, up to about the second number.
+const MOST_BOARDS: (u64, u64) = (3_000_000_000, 1_000_000);
+const MOST_BOARDS_IN_A_GRAPH: u64 = 1_000;
+const MOST_CELLS_DRAWN: usize = 2_500;
+const MOST_FIGURES: usize = 48;
+const MOST_SIZES: usize = 12;
+
+struct Writer<'a> {
+    puzzle: &'a Puzzle,
+    limits: Limits,
+    painter: Painter<'a>,
+    page: Page,
+}
+
+fn large(number: &BigUint) -> String {
+    let digits = number.to_string();
+    if digits.len() <= 21 {
+        grouped(digits)
+    } else {
+        format!("about {}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1)
+    }
+}
+
+impl Report {
+    /// `board` is the one to solve and to play. Without it, that is the start or one of the hardest.
+    pub fn new(puzzle: &Puzzle, board: Option<&Board>, limits: &Limits) -> Result<Self> {
+        if puzzle.cells() > MOST_CELLS_DRAWN {
+            return Err(Error::limit(format!("a report draws boards of up to {} cells", grouped(MOST_CELLS_DRAWN)))
+                .with_help("try a smaller one of its kind"));
+        }
+        let limits = Limits { time: limits.time.or(Some(USUAL_TIME)), ..limits.clone() };
+        let mut writer = Writer { puzzle, limits, painter: Painter::new(puzzle), page: Page::default() };
+        writer.rules();
+        let from = board.filter(|_| puzzle.rules == Rules::Jump);
+        let census = writer.attempt("How far the boards are", |writer| writer.census(from))?;
+        let hardest = census.as_ref().filter(|census| census.complete).and_then(|census| census.hardest.first());
+        let drawn = || {
+            Some(
+                puzzle
+                    .generate(
+                        &GenerateOptions { count: 1, ..GenerateOptions::default() },
+                        &Limits { time: None, ..writer.limits.clone() },
+                    )
+                    .ok()?
+                    .levels
+                    .pop()?
+                    .board,
+            )
+        };
+        if let Some(board) = board.or(puzzle.start()).or(hardest).cloned().or_else(drawn) {
+            let is_proved = writer.attempt("A solution", |writer| writer.solution(&board, hardest.is_some()))?;
+            writer.attempt("How hard that board is", |writer| writer.difficulty(&board, is_proved == Some(true)))?;
+        }
+        if puzzle.rules != Rules::Jump {
+            writer.attempt("Components", Writer::components)?;
+        }
+        if census.is_some_and(|census| census.complete && census.states <= MOST_BOARDS_IN_A_GRAPH) {
+            writer.attempt("Every board", |writer| writer.graph(from))?;
+        }
+        let kind = match puzzle.rules {
+            Rules::Permute => "A permutation puzzle",
+            Rules::Slide if puzzle.shape.edges.is_some() => "Beads that slide on a graph",
+            Rules::Slide => "Sliding tiles",
+            Rules::HexSlide => "Sliding hexagons",
+            Rules::Jump => "Peg solitaire",
+        };
+        let metric =
+            if puzzle.metric == Metric::Multi { ". A run of one move, tile or peg counts as one move" } else { "" };
+        Ok(writer.page.finish(
+            puzzle.name().unwrap_or("A puzzle"),
+            &format!("{kind}, on {}{metric}.", counted(puzzle.cells(), "cell")),
+            &puzzle.to_toml(),
+        ))
+    }
+}
+
+impl Writer<'_> {
+    fn attempt<T>(&mut self, heading: &str, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        Budget::new(&self.limits).check()?;
+        write(self).map(Some).or_else(|error| {
+            self.page.section(heading, [paragraph(&format!("This is left out: {}.", error.message()))]);
+            if error.kind() == ErrorKind::System { Err(error) } else { Ok(None) }
+        })
+    }
+
+    /// At most `scale` times its own size, and at most so many times 150 wide.
+    fn figure(&mut self, file: &str, caption: &str, scale: f64, drawing: String) -> Html {
+        let (width, height) = self.painter.size;
+        self.page.figure(
+            file,
+            caption,
+            Some((width * scale).min(scale * if width > 2.5 * height { 620.0 } else { 340.0 })),
+            drawing,
+        )
+    }
+
+    fn rules(&mut self) {
+        let puzzle = self.puzzle;
+        let pattern = puzzle.goal.pattern(puzzle.cells()).into_iter().enumerate();
+        let cells = pattern.map(|(cell, piece)| piece.unwrap_or(puzzle.unnamed_piece(cell))).collect();
+        let partial =
+            (puzzle.rules != Rules::Jump).then(|| Board { cells, legend: puzzle.legend_with_unnamed().into() });
+        let boards = [("start", "The start", puzzle.start().cloned()), ("goal", "The goal", puzzle.goal().or(partial))];
+        let mut figures: Vec<Html> = Vec::new();
+        for (file, caption, board) in
+            boards.into_iter().filter_map(|(file, caption, board)| Some((file, caption, board?)))
+        {
+            figures.push(self.figure(file, caption, 1.15, self.painter.board(&board, None)));
+        }
+        figures.push(self.figure("cells", "Cell numbers", 1.15, self.painter.numbers()));
+        let goal =
+            if puzzle.goal == crate::model::Goal::OnePeg { " The goal is to leave one peg, anywhere." } else { "" };
+        let rule = match puzzle.rules {
+            Rules::Permute => "Each move takes pieces along its arrows.",
+            Rules::Slide => "A piece slides into a hole next to it.",
+            Rules::HexSlide => "A tile slides into a hole next to it, but only where a second hole touches both cells.",
+            Rules::Jump => "A peg jumps over a neighbour into a hole, and the neighbour is removed.",
+        };
+        self.page.section("The board", [paragraph(&format!("{rule}{goal}")), row(figures)]);
+
+        let shown = puzzle.start().cloned().or_else(|| puzzle.goal());
+        let moves: Vec<_> = match puzzle.rules {
+            Rules::Permute => puzzle
+                .active_generators()
+                .map(|generator| (generator.name.clone(), generator.transform.to_move()))
+                .collect(),
+            _ => puzzle
+                .steps
+                .iter()
+                .filter(|step| shown.as_ref().is_none_or(|board| step.action.is_legal(&board.cells)))
+                .map(|step| (step.name.clone(), step.action.clone()))
+                .collect(),
+        };
+        let figures: Vec<Html> = moves
+            .iter()
+            .take(MOST_FIGURES / 2)
+            .zip(1..)
+            .map(|((name, action), number)| {
+                self.figure(&format!("move-{number}"), name, 0.85, self.painter.action(name, action))
+            })
+            .collect();
+        let text = match puzzle.rules {
+            Rules::Permute if puzzle.active_generators().all(|generator| generator.role == Role::TwoWay) => {
+                format!("{}, and each can be made backwards too.", counted(moves.len(), "move"))
+            }
+            Rules::Permute => format!("{}, not all of which can be made backwards.", counted(moves.len(), "move")),
+            _ => format!(
+                "{} can be made from the {}.",
+                counted(moves.len(), "move"),
+                if puzzle.start().is_some() { "start" } else { "goal" }
+            ),
+        };
+        self.page.section("The moves", [paragraph(&text), row(figures)]);
+    }
+
+    fn census(&mut self, from: Option<&Board>) -> Result<Census> {
+        let (puzzle, is_pegs) = (self.puzzle, self.puzzle.rules == Rules::Jump);
+        let options = CensusOptions { from: from.cloned(), ..CensusOptions::default() };
+        let reachable = puzzle.components(&self.limits).ok().and_then(|components| components.reachable);
+        let is_small = if is_pegs {
+            puzzle.cells() <= 33
+        } else {
+            reachable.as_ref().is_some_and(|boards| *boards <= MOST_BOARDS.0.into())
+        };
+        let mut census =
+            puzzle.census(&CensusOptions { max_depth: (!is_small).then_some(1), ..options.clone() }, &self.limits)?;
+        while !is_small
+            && !census.complete
+            && census.stopped.is_none()
+            && census.states * (puzzle.cells() as u64).div_ceil(20) < MOST_BOARDS.1
+        {
+            census = puzzle.census(
+                &CensusOptions { max_depth: Some(census.max_depth + 1 + census.max_depth / 16), ..options.clone() },
+                &self.limits,
+            )?;
+        }
+        let origin = if is_pegs { "the start" } else { "the goal" };
+        let boards = census.complete.then(|| census.states.into()).or(reachable);
+        self.page.headlines.extend(
+            boards.map(|boards| (large(&boards), if is_pegs { "boards can be reached" } else { "solvable boards" })),
+        );
+        let text = if census.complete {
+            let mean =
+                census.depths.iter().zip(0..).map(|(&count, depth)| count as f64 * f64::from(depth)).sum::<f64>()
+                    / census.states as f64;
+            if !is_pegs {
+                self.page.headlines.extend([
+                    (grouped(census.max_depth), "moves for the hardest"),
+                    (format!("{mean:.1}"), "moves on average"),
+                ]);
+            }
+            format!("The boards by their fewest moves from {origin}.")
+        } else {
+            format!(
+                "The puzzle is too large to count whole. These are the {} within {} of {origin}.",
+                counted(census.states, "board"),
+                counted(census.max_depth, "move")
+            )
+        };
+        let chart = self.page.figure("depths", &format!("Moves from {origin}"), None, histogram(&census.depths));
+        self.page.section("How far the boards are", [paragraph(&text), chart]);
+        if census.complete && census.max_depth > 0 {
+            let figures: Vec<Html> = census
+                .hardest
+                .iter()
+                .zip(1..)
+                .map(|(board, number)| {
+                    self.figure(&format!("hardest-{number}"), "", 0.85, self.painter.board(board, None))
+                })
+                .collect();
+            let (count, moves) = (counted(census.depths[census.max_depth], "board"), counted(census.max_depth, "move"));
+            let text = format!(
+                "The furthest from {origin}: {count} at {moves}{}.",
+                if census.depths[census.max_depth] > figures.len() as u64 { ", among them these" } else { "" }
+            );
+            self.page.section(
+                if is_pegs { "Where the longest games end" } else { "The hardest boards" },
+                [paragraph(&text), row(figures)],
+            );
+        }
+        Ok(census)
+    }
+
+    /// Returns whether it is proved shortest.
+    fn solution(&mut self, board: &Board, is_small: bool) -> Result<bool> {
+        let puzzle = self.puzzle;
+        let limits = Limits { time: self.limits.time.filter(|_| is_small), ..self.limits.clone() };
+        let solution = puzzle
+            .solver(&limits)
+            .with_options(&SolveOptions { quick: !is_small, ..SolveOptions::default() })?
+            .solve(board)?;
+        let first = self.figure("solution-0", "Start", 0.62, self.painter.board(board, None));
+        let Some((moves, length)) = solution.moves.zip(solution.length) else {
+            self.page.section(
+                "A solution",
+                [paragraph(&format!("None was found for this board: {}.", solution.reason.unwrap_or_default())), first],
+            );
+            return Ok(false);
+        };
+        let (steps, uses_letters) = (puzzle.read_steps(&moves.join(" "), board)?, puzzle.uses_letters(&board.cells));
+        let (mut board, mut figures, mut words) = (board.clone(), vec![first], Vec::new());
+        let twists = board.legend.twists_by_kind();
+        for (steps, number) in puzzle.group_steps(&steps).zip(1..).take(2000) {
+            let before: Vec<Piece> = board.cells.clone();
+            steps.iter().for_each(|&step| puzzle.steps[step].action.play(&mut board.cells, &twists));
+            words.push(puzzle.notation(steps, uses_letters));
+            if length <= MOST_FIGURES && length * puzzle.cells() <= MOST_CELLS_DRAWN {
+                figures.push(self.figure(
+                    &format!("solution-{number}"),
+                    &format!("{number}. {}", words[number - 1]),
+                    0.62,
+                    self.painter.board(&board, Some(&before)),
+                ));
+            }
+        }
+        words.extend((words.len() < length).then(|| "…".into()));
+        let key = match puzzle.rules {
+            Rules::Permute => "",
+            Rules::Jump => " A jump names the holes that it starts on, passes and lands on.",
+            _ if uses_letters => " U, D, L and R are the way that the tile moves.",
+            _ => " A slide names the cells that it goes from and to.",
+        };
+        let text = format!(
+            "{}, {}.{key}",
+            counted(length, "move"),
+            if solution.optimal { "the fewest possible" } else { "not proved shortest" }
+        );
+        self.page.section("A solution", [paragraph(&text), code(&words.join(" ")), row(figures)]);
+        Ok(solution.optimal && (is_small || puzzle.rules != Rules::Jump))
+    }
+
+    fn difficulty(&mut self, board: &Board, is_in_reach: bool) -> Result<()> {
+        let mut parts =
+            vec![paragraph("These are measures of the board, and have not been compared with how people fare.")];
+        if is_in_reach {
+            let rating = self.puzzle.solver(&self.limits).rate(board)?;
+            if self.puzzle.rules == Rules::Jump {
+                self.page
+                    .headlines
+                    .extend(rating.solutions.as_ref().map(|solutions| (large(solutions), "ways to win")));
+                self.page.headlines.extend(
+                    rating
+                        .random_win_chance
+                        .filter(|&chance| chance > 0.0)
+                        .map(|chance| (format!("1 in {}", roughly(1.0 / chance)), "random games win")),
+                );
+            }
+            let lines = describe_rating(self.puzzle, &rating).into_iter().filter(|line| line.0 != "Greedy player");
+            parts.extend([
+                table(
+                    &["Measure", "Value", "Meaning"],
+                    lines.map(|(name, value, meaning)| vec![name.into(), value, meaning]),
+                ),
+                paragraph(""),
+            ]);
+        }
+        let players = [
+            (Player::Random, "Random"),
+            (Player::NoLoop, "Random, until a board repeats"),
+            (Player::Greedy, "Greedy: tidies up, never looks ahead"),
+        ];
+        let line = |(player, name): (Player, &str)| {
+            let games = self.puzzle.play_for_a_while(board, player, &Budget::new(&self.limits))?;
+            let most = if self.puzzle.rules == Rules::Jump {
+                String::new()
+            } else {
+                format!(" × {}", counted(games.max_moves, "move"))
+            };
+            Ok(vec![
+                name.into(),
+                grouped(games.runs) + &most,
+                percent(games.solved as f64 / games.runs as f64),
+                mean(&games).unwrap_or_else(|| "–".into()),
+            ])
+        };
+        // No peg board comes twice.
+        let lines = players
+            .into_iter()
+            .filter(|(player, _)| *player != Player::NoLoop || self.puzzle.rules != Rules::Jump)
+            .map(line);
+        parts.push(table(&["Player", "Games", "Solved", "Mean moves (95%)"], lines.collect::<Result<Vec<_>>>()?));
+        self.page.section("How hard that board is", parts);
+        Ok(())
+    }
+
+    fn components(&mut self) -> Result<()> {
+        let answer = self.puzzle.components(&self.limits)?;
+        let (Some(sizes), Some(isolated)) = (&answer.components, &answer.isolated) else {
+            return Err(Error::limit(answer.stopped.unwrap_or_default()));
+        };
+        let count = sizes.iter().map(|size| &size.count).sum::<BigUint>() + isolated;
+        let group = answer.group.map_or(String::new(), |group| {
+            group.name.map_or_else(
+                || format!(" The goal's group has order {}.", large(&group.order)),
+                |name| format!(" The goal's group is {name}."),
+            )
+        });
+        let text = match count == 1u8.into() {
+            true => format!("All {} arrangements of the pieces can be solved.{group}", large(&answer.configurations)),
+            false => format!(
+                "The {} arrangements of the pieces fall into {} sets, with no moves between them.{group}",
+                large(&answer.configurations),
+                large(&count)
+            ),
+        };
+        let lone = (*isolated != BigUint::ZERO).then(|| vec![large(isolated), "1: nothing can move".into()]);
+        let lines = sizes.iter().take(MOST_SIZES).map(|size| vec![large(&size.count), large(&size.size)]).chain(lone);
+        self.page.section(
+            "Components",
+            [paragraph(&text)]
+                .into_iter()
+                .chain((count != 1u8.into()).then(|| table(&["Sets", "Boards in each"], lines))),
+        );
+        Ok(())
+    }
+
+    fn graph(&mut self, from: Option<&Board>) -> Result<()> {
+        let (puzzle, budget) = (self.puzzle, &Budget::new(&self.limits));
+        let from = from.or(puzzle.start().filter(|_| puzzle.rules == Rules::Jump));
+        let (model, roots) =
+            from.map_or_else(|| goal_boards(puzzle, budget), |board| Ok((board.clone(), vec![board.cells.clone()])))?;
+        let game = if from.is_some() { puzzle.game(&model.legend)? } else { puzzle.game(&model.legend)?.reversed() };
+        let (mut graph, mut neighbours, mut boards) = (StateGraph::new(&game, &roots), Vec::new(), Vec::new());
+        while boards.len() < graph.len() {
+            let number = boards.len();
+            for (_, other) in graph.follow(number, usize::MAX, budget)? {
+                neighbours.resize(graph.len(), Vec::new());
+                if other != number && !neighbours[number].contains(&other) {
+                    neighbours[number].push(other);
+                    neighbours[other].push(number);
+                }
+            }
+            boards.push((model.with_cells(graph.board(number).to_vec()).to_string(), graph.depth(number)));
+        }
+        neighbours.resize(graph.len(), Vec::new());
+        let text = format!(
+            "A dot is a board and a line is a move. The large dot is the {}, and colours are depths as above.",
+            if from.is_some() { "start" } else { "goal" }
+        );
+        let figure = self.page.figure("graph", "", None, state_graph(&boards, &neighbours));
+        self.page.section("Every board", [paragraph(&text), figure]);
+        Ok(())
+    }
+}
