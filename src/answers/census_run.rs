@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
+use super::roots::Roots;
 use super::{Census, CensusOptions, SamplePath};
 use crate::machine::{Budget, StoreChoice};
-use crate::model::{Game, HOLE, Piece};
+use crate::model::{Game, Piece};
 use crate::search::{Attempt, Meeting, Miss, PegSearch, Planner, Problem, Route, Walk, symmetries_for_speed};
 use crate::structure::{Survey, Symmetry};
 use crate::sweep::{BoardStore, Expander, Filter, Keys, Layers, Layout, Table, Tallies, sweep};
 use crate::words::{bytes, counted, roughly};
 use crate::{Board, Error, ErrorKind, Puzzle, Result, Rules};
 
-/// The most cells in all the boards of a partial goal together.
-const MOST_ROOT_CELLS: usize = 50_000_000;
 /// The largest group that `up_to_symmetry` takes, and the most steps spent on finding it.
 const MOST_SYMMETRIES: usize = 50_000;
 const SYMMETRY_EFFORT: usize = 1_000_000_000;
@@ -51,12 +50,8 @@ impl<'a> Run<'a> {
                 },
             ));
         }
-        let from = options.from.as_ref().or(puzzle.start().filter(|_| puzzle.rules == Rules::Jump));
-        let from = from.map(|board| puzzle.adopt(board)).transpose()?;
-        let (model, roots) = match &from {
-            Some(board) => (board.clone(), vec![board.cells.clone()]),
-            None => goal_boards(puzzle, budget)?,
-        };
+        let Roots { model, boards: roots, are_goals } = Roots::new(puzzle, options.from.as_ref(), budget)?;
+        let from = (!are_goals).then(|| model.clone());
         let game = puzzle.game(&model.legend)?;
         let game = if from.is_some() { game } else { game.reversed() };
         Ok(Self { puzzle, options, budget, from, model, roots, game, census: Census::empty(), route: None })
@@ -347,36 +342,5 @@ impl<'a> Run<'a> {
             }
         };
         Ok(Some(path))
-    }
-}
-
-/// A board with the pieces that a census takes.
-pub(super) fn model_board(puzzle: &Puzzle) -> Result<Board> {
-    let model = puzzle.goal().or_else(|| puzzle.start.clone()).unwrap_or_else(|| {
-        let pieces = puzzle.goal.pattern(puzzle.cells()).into_iter().enumerate();
-        Board {
-            cells: pieces.map(|(cell, piece)| piece.unwrap_or(puzzle.unnamed_piece(cell))).collect(),
-            legend: Arc::new(puzzle.legend_with_unnamed()),
-        }
-    });
-    if puzzle.rules.slides() && puzzle.goal().is_none() && model.count(HOLE) == 0 {
-        return Err(Error::input("neither the goal nor a start says how many holes there are")
-            .with_help("put `0` in the goal, give the puzzle a `start`, or name a board to count from"));
-    }
-    Ok(model)
-}
-
-/// That board, and every arrangement of its pieces that the goal accepts.
-pub(crate) fn goal_boards(puzzle: &Puzzle, budget: &Budget) -> Result<(Board, Vec<Vec<Piece>>)> {
-    let model = model_board(puzzle)?;
-    let affordable = budget.memory / 2 / (4 * puzzle.cells() as u64 + 128);
-    match puzzle.goal.boards(
-        &model.cells,
-        &model.legend,
-        (MOST_ROOT_CELLS / puzzle.cells()).min(affordable as usize).max(1),
-    ) {
-        Some(roots) => Ok((model, roots)),
-        None => Err(Error::limit("too many boards fit this goal to count from them all")
-            .with_help("give the pieces that the goal does not name one label in `start`")),
     }
 }

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use serde::Serialize;
 
-use super::census_run::model_board;
+use super::roots::model_board;
 use super::{as_decimal, as_some_decimal};
 use crate::machine::Budget;
 use crate::model::{Game, Piece};

@@ -27,11 +27,7 @@ pub(super) fn diameter(
     let game = puzzle.game(&model.legend)?;
     let contents = crate::structure::Orbits::of(&game).contents(&roots[0]);
     let is_distinct = contents.windows(2).all(|pair| pair[0] != pair[1] || pair[0].1 == HOLE.kind);
-    let shows_twists = roots[0]
-        .iter()
-        .zip(&game.twists_by_cell)
-        .all(|(piece, &all)| game.twists_by_kind[usize::from(piece.kind)] == all);
-    if !(is_distinct && shows_twists && roots.len() == 1) {
+    if !(is_distinct && game.shows_every_twist(&roots[0]) && roots.len() == 1) {
         return from_every_board(&game, roots, boards, budget);
     }
     // Distinct pieces can be renamed, so only the places of the holes tell one board from another.

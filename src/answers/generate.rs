@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use super::census_run::goal_boards;
+use super::roots::goal_boards;
 use super::scramble::Scrambler;
 use crate::design::Lottery;
 use crate::machine::Budget;

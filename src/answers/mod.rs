@@ -1,13 +1,14 @@
 //! The questions that a puzzle can be asked, and their answers as plain data.
 
 mod census;
-pub(crate) mod census_run;
+mod census_run;
 mod components;
 mod diameter;
 mod generate;
 mod pack;
 mod rate;
 mod replay;
+pub(crate) mod roots;
 mod scramble;
 mod simulate;
 mod solution;

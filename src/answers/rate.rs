@@ -3,7 +3,8 @@
 use num_bigint::BigUint;
 use serde::Serialize;
 
-use super::census_run::{Run, goal_boards};
+use super::census_run::Run;
+use super::roots::goal_boards;
 use super::{Solver, as_some_decimal};
 use crate::search::{Miss, PegSearch, Route};
 use crate::structure::Survey;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::census_run::goal_boards;
+use super::roots::Roots;
 use crate::design::{Start, Tally, Trials, hardest_of_all};
 use crate::machine::Budget;
 use crate::model::{Game, Goal, HOLE, Piece};
@@ -153,14 +153,11 @@ impl Puzzle {
         options: &SimulateOptions,
         budget: &Budget,
     ) -> Result<Simulation> {
-        let board =
-            board.or(self.start().filter(|_| self.rules == Rules::Jump)).map(|board| self.adopt(board)).transpose()?;
-        let (model, roots) =
-            board.clone().map_or_else(|| goal_boards(self, budget), |board| Ok((board, Vec::new())))?;
+        let Roots { model, boards: roots, are_goals } = Roots::new(self, board, budget)?;
         let game = if self.rules == Rules::Jump { self.single_game(&model.legend) } else { self.game(&model.legend)? };
-        let (goals, starts) = match board {
-            Some(board) => (vec![self.goal.clone()], vec![Start { board: board.cells, goal: 0 }]),
-            None => self.variations(&game, &model, roots, budget)?,
+        let (goals, starts) = match are_goals {
+            true => self.variations(&game, &model, roots, budget)?,
+            false => (vec![self.goal.clone()], vec![Start { board: model.cells.clone(), goal: 0 }]),
         };
         let &SimulateOptions { player, runs, max_moves, seed } = options;
         let trials = Trials { game: &game, goals: &goals, starts: &starts, player, most_moves: max_moves, runs, seed };

@@ -7,7 +7,7 @@ use super::arguments::Question;
 use super::inputs::for_each_board;
 use super::output::{Done, Output};
 use super::tables::csv_field;
-use crate::answers::census_run::goal_boards;
+use crate::answers::roots::Roots;
 use crate::error::printable;
 use crate::machine::Budget;
 use crate::model::{Game, HOLE};
@@ -61,11 +61,9 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
     }
     for_each_board(&arguments.question, output, |job, output| {
         let (puzzle, budget) = (&**job.puzzle, &Budget::new(&job.watch.limits));
-        let from = job.board.or(puzzle.start().filter(|_| puzzle.rules == Rules::Jump));
-        let (model, roots) =
-            from.map_or_else(|| goal_boards(puzzle, budget), |board| Ok((board.clone(), vec![board.cells.clone()])))?;
+        let Roots { model, boards: roots, are_goals } = Roots::new(puzzle, job.board, budget)?;
         let game = puzzle.game(&model.legend)?;
-        let is_backwards = from.is_none() && !game.is_reversible;
+        let is_backwards = are_goals && !game.is_reversible;
         let game = if is_backwards { game.reversed() } else { game };
         let boards = if arguments.max_depth.is_some() || puzzle.rules == Rules::Jump {
             0.0

@@ -159,11 +159,11 @@ impl Game {
     /// Whether boards are the elements of a group: no move has a guard, and every twist on `board` counts.
     /// The pieces must be distinct as well.
     pub fn shows_whole_group(&self, board: &[Piece]) -> bool {
-        !self.has_guards()
-            && board
-                .iter()
-                .zip(&self.twists_by_cell)
-                .all(|(piece, &all)| self.twists_by_kind[usize::from(piece.kind)] == all)
+        !self.has_guards() && self.shows_every_twist(board)
+    }
+
+    pub fn shows_every_twist(&self, board: &[Piece]) -> bool {
+        board.iter().zip(&self.twists_by_cell).all(|(piece, &all)| self.twists_by_kind[usize::from(piece.kind)] == all)
     }
 
     pub fn has_repeated_moves(&self) -> bool {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::reference::{Boards, search};
 use super::solve::random_board;
 use super::{for_puzzles, puzzles};
-use crate::answers::census_run::goal_boards;
+use crate::answers::roots::goal_boards;
 use crate::machine::Budget;
 use crate::model::{Game, HOLE, Piece};
 use crate::structure::{Allowance, Family};
@@ -81,7 +81,10 @@ fn the_random_player_wins_as_often_as_it_should() {
 fn ratings_agree_with_a_plain_search() {
     for_puzzles(150, puzzles::any, |puzzle, rng| {
         let (puzzle, board) = (single(puzzle), random_board(puzzle, rng));
-        let Some(boards) = solvable(&puzzle) else { return };
+        // With neither, the board brings labels of its own, which the boards of the census do not have.
+        let Some(boards) = solvable(&puzzle).filter(|_| puzzle.goal().is_some() || puzzle.start().is_some()) else {
+            return;
+        };
         let (rating, game) = (puzzle.solver(&limits(rng)).rate(&board).unwrap(), puzzle.game(&board.legend).unwrap());
         let Some(depth) = boards.get(&board.cells).map(|reached| reached.depth).filter(|&depth| depth > 0) else {
             return assert_eq!(rating.outcome == Outcome::Solved, puzzle.goal.accepts(&board.cells));

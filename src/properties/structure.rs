@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::reference::search;
 use super::{for_puzzles, puzzles};
-use crate::answers::census_run::goal_boards;
+use crate::answers::roots::goal_boards;
 use crate::machine::Budget;
 use crate::model::{Piece, next_arrangement};
 use crate::search::{Problem, Solvability};

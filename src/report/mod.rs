@@ -2,6 +2,7 @@
 
 mod charts;
 mod measures;
+mod one_board;
 mod page;
 mod picture;
 mod sections;

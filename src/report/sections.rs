@@ -3,17 +3,16 @@
 use std::time::Duration;
 
 use super::charts::{histogram, state_graph};
-use super::measures::{describe_rating, mean, percent};
-use super::page::{Html, Page, Report, code, paragraph, row, table};
+
+use super::page::{Html, Page, Report, paragraph, row, table};
 use super::picture::Painter;
-use crate::answers::census_run::goal_boards;
+use crate::answers::roots::Roots;
 use crate::machine::Budget;
-use crate::model::{Piece, Role};
+use crate::model::Role;
 use crate::sweep::StateGraph;
-use crate::words::{counted, grouped, roughly};
+use crate::words::{counted, grouped};
 use crate::{
-    BigUint, Board, Census, CensusOptions, Error, ErrorKind, GenerateOptions, Limits, Metric, Player, Puzzle, Result,
-    Rules, SolveOptions,
+    BigUint, Board, Census, CensusOptions, Error, ErrorKind, GenerateOptions, Limits, Metric, Puzzle, Result, Rules,
 };
 
 /// For each section, unless the user gives a limit.
@@ -21,18 +20,18 @@ const USUAL_TIME: Duration = Duration::from_secs(30);
 /// A larger puzzle has only its first layers counted, up to about the second number.
 const MOST_BOARDS: (u64, u64) = (3_000_000_000, 1_000_000);
 const MOST_BOARDS_IN_A_GRAPH: u64 = 1_000;
-const MOST_CELLS_DRAWN: usize = 2_500;
-const MOST_FIGURES: usize = 48;
+pub(super) const MOST_CELLS_DRAWN: usize = 2_500;
+pub(super) const MOST_FIGURES: usize = 48;
 const MOST_SIZES: usize = 12;
 
-struct Writer<'a> {
-    puzzle: &'a Puzzle,
-    limits: Limits,
-    painter: Painter<'a>,
-    page: Page,
+pub(super) struct Writer<'a> {
+    pub puzzle: &'a Puzzle,
+    pub limits: Limits,
+    pub painter: Painter<'a>,
+    pub page: Page,
 }
 
-fn large(number: &BigUint) -> String {
+pub(super) fn large(number: &BigUint) -> String {
     let digits = number.to_string();
     if digits.len() <= 21 {
         grouped(digits)
@@ -103,8 +102,8 @@ impl Writer<'_> {
         })
     }
 
-    /// At most `scale` times its own size, and at most so many times 150 wide.
-    fn figure(&mut self, file: &str, caption: &str, scale: f64, drawing: String) -> Html {
+    /// A drawing of the board, at `scale` times its own size, or less if it is large.
+    pub fn figure(&mut self, file: &str, caption: &str, scale: f64, drawing: String) -> Html {
         let (width, height) = self.painter.size;
         self.page.figure(
             file,
@@ -241,108 +240,6 @@ impl Writer<'_> {
         Ok(census)
     }
 
-    /// Returns whether it is proved shortest.
-    fn solution(&mut self, board: &Board, is_small: bool) -> Result<bool> {
-        let puzzle = self.puzzle;
-        let limits = Limits { time: self.limits.time.filter(|_| is_small), ..self.limits.clone() };
-        let solution = puzzle
-            .solver(&limits)
-            .with_options(&SolveOptions { quick: !is_small, ..SolveOptions::default() })?
-            .solve(board)?;
-        let first = self.figure("solution-0", "Start", 0.62, self.painter.board(board, None));
-        let Some((moves, length)) = solution.moves.zip(solution.length) else {
-            self.page.section(
-                "A solution",
-                [paragraph(&format!("None was found for this board: {}.", solution.reason.unwrap_or_default())), first],
-            );
-            return Ok(false);
-        };
-        let (steps, uses_letters) = (puzzle.read_steps(&moves.join(" "), board)?, puzzle.uses_letters(&board.cells));
-        let (mut board, mut figures, mut words) = (board.clone(), vec![first], Vec::new());
-        let twists = board.legend.twists_by_kind();
-        for (steps, number) in puzzle.group_steps(&steps).zip(1..).take(2000) {
-            let before: Vec<Piece> = board.cells.clone();
-            steps.iter().for_each(|&step| puzzle.steps[step].action.play(&mut board.cells, &twists));
-            words.push(puzzle.notation(steps, uses_letters));
-            if length <= MOST_FIGURES && length * puzzle.cells() <= MOST_CELLS_DRAWN {
-                figures.push(self.figure(
-                    &format!("solution-{number}"),
-                    &format!("{number}. {}", words[number - 1]),
-                    0.62,
-                    self.painter.board(&board, Some(&before)),
-                ));
-            }
-        }
-        words.extend((words.len() < length).then(|| "…".into()));
-        let key = match puzzle.rules {
-            Rules::Permute => "",
-            Rules::Jump => " A jump names the holes that it starts on, passes and lands on.",
-            _ if uses_letters => " U, D, L and R are the way that the tile moves.",
-            _ => " A slide names the cells that it goes from and to.",
-        };
-        let text = format!(
-            "{}, {}.{key}",
-            counted(length, "move"),
-            if solution.optimal { "the fewest possible" } else { "not proved shortest" }
-        );
-        self.page.section("A solution", [paragraph(&text), code(&words.join(" ")), row(figures)]);
-        Ok(solution.optimal && (is_small || puzzle.rules != Rules::Jump))
-    }
-
-    fn difficulty(&mut self, board: &Board, is_in_reach: bool) -> Result<()> {
-        let mut parts =
-            vec![paragraph("These are measures of the board, and have not been compared with how people fare.")];
-        if is_in_reach {
-            let rating = self.puzzle.solver(&self.limits).rate(board)?;
-            if self.puzzle.rules == Rules::Jump {
-                self.page
-                    .headlines
-                    .extend(rating.solutions.as_ref().map(|solutions| (large(solutions), "ways to win")));
-                self.page.headlines.extend(
-                    rating
-                        .random_win_chance
-                        .filter(|&chance| chance > 0.0)
-                        .map(|chance| (format!("1 in {}", roughly(1.0 / chance)), "random games win")),
-                );
-            }
-            let lines = describe_rating(self.puzzle, &rating).into_iter().filter(|line| line.0 != "Greedy player");
-            parts.extend([
-                table(
-                    &["Measure", "Value", "Meaning"],
-                    lines.map(|(name, value, meaning)| vec![name.into(), value, meaning]),
-                ),
-                paragraph(""),
-            ]);
-        }
-        let players = [
-            (Player::Random, "Random"),
-            (Player::NoLoop, "Random, until a board repeats"),
-            (Player::Greedy, "Greedy: tidies up, never looks ahead"),
-        ];
-        let line = |(player, name): (Player, &str)| {
-            let games = self.puzzle.play_for_a_while(board, player, &Budget::new(&self.limits))?;
-            let most = if self.puzzle.rules == Rules::Jump {
-                String::new()
-            } else {
-                format!(" × {}", counted(games.max_moves, "move"))
-            };
-            Ok(vec![
-                name.into(),
-                grouped(games.runs) + &most,
-                percent(games.solved as f64 / games.runs as f64),
-                mean(&games).unwrap_or_else(|| "–".into()),
-            ])
-        };
-        // No peg board comes twice.
-        let lines = players
-            .into_iter()
-            .filter(|(player, _)| *player != Player::NoLoop || self.puzzle.rules != Rules::Jump)
-            .map(line);
-        parts.push(table(&["Player", "Games", "Solved", "Mean moves (95%)"], lines.collect::<Result<Vec<_>>>()?));
-        self.page.section("How hard that board is", parts);
-        Ok(())
-    }
-
     fn components(&mut self) -> Result<()> {
         let answer = self.puzzle.components(&self.limits)?;
         let (Some(sizes), Some(isolated)) = (&answer.components, &answer.isolated) else {
@@ -376,10 +273,8 @@ impl Writer<'_> {
 
     fn graph(&mut self, from: Option<&Board>) -> Result<()> {
         let (puzzle, budget) = (self.puzzle, &Budget::new(&self.limits));
-        let from = from.or(puzzle.start().filter(|_| puzzle.rules == Rules::Jump));
-        let (model, roots) =
-            from.map_or_else(|| goal_boards(puzzle, budget), |board| Ok((board.clone(), vec![board.cells.clone()])))?;
-        let game = if from.is_some() { puzzle.game(&model.legend)? } else { puzzle.game(&model.legend)?.reversed() };
+        let Roots { model, boards: roots, are_goals } = Roots::new(puzzle, from, budget)?;
+        let game = if are_goals { puzzle.game(&model.legend)?.reversed() } else { puzzle.game(&model.legend)? };
         let (mut graph, mut neighbours, mut boards) = (StateGraph::new(&game, &roots), Vec::new(), Vec::new());
         while boards.len() < graph.len() {
             let number = boards.len();
@@ -395,7 +290,7 @@ impl Writer<'_> {
         neighbours.resize(graph.len(), Vec::new());
         let text = format!(
             "A dot is a board and a line is a move. The large dot is the {}, and colours are depths as above.",
-            if from.is_some() { "start" } else { "goal" }
+            if are_goals { "goal" } else { "start" }
         );
         let figure = self.page.figure("graph", "", None, state_graph(&boards, &neighbours));
         self.page.section("Every board", [paragraph(&text), figure]);

@@ -115,12 +115,10 @@ impl Pieces<'_> {
 
     /// The orbits of `group` on the arrangements that have the holes of `root`.
     fn orbits(&self, group: &Group, root: &[Piece], allowance: &mut Allowance) -> Result<Sizes> {
-        let (all, twists) = (self.count(|piece| piece != HOLE), &self.game.twists_by_kind);
+        let all = self.count(|piece| piece != HOLE);
         let mut kinds: Vec<u16> = root.iter().filter(|&&piece| piece != HOLE).map(|piece| piece.kind).collect();
         kinds.sort_unstable();
-        let shows_twists =
-            root.iter().zip(&self.game.twists_by_cell).all(|(piece, &all)| twists[usize::from(piece.kind)] == all);
-        if shows_twists && kinds.windows(2).all(|pair| pair[0] != pair[1]) {
+        if self.game.shows_every_twist(root) && kinds.windows(2).all(|pair| pair[0] != pair[1]) {
             return Ok([(group.order(), all / group.order())].into());
         }
         let dealt = if group.factors.iter().all(|factor| factor.is_giant()) {

@@ -1,0 +1,113 @@
+//! The sections about one board: a solution, and how hard it is.
+
+use super::measures::{describe_rating, mean, percent};
+use super::page::{code, paragraph, row, table};
+use super::sections::{MOST_CELLS_DRAWN, MOST_FIGURES, Writer, large};
+use crate::machine::Budget;
+use crate::model::Piece;
+use crate::words::{counted, grouped, roughly};
+use crate::{Board, Limits, Player, Result, Rules, SolveOptions};
+
+impl Writer<'_> {
+    /// Returns whether it is proved shortest.
+    pub fn solution(&mut self, board: &Board, is_small: bool) -> Result<bool> {
+        let puzzle = self.puzzle;
+        let limits = Limits { time: self.limits.time.filter(|_| is_small), ..self.limits.clone() };
+        let solution = puzzle
+            .solver(&limits)
+            .with_options(&SolveOptions { quick: !is_small, ..SolveOptions::default() })?
+            .solve(board)?;
+        let first = self.figure("solution-0", "Start", 0.62, self.painter.board(board, None));
+        let Some((moves, length)) = solution.moves.zip(solution.length) else {
+            self.page.section(
+                "A solution",
+                [paragraph(&format!("None was found for this board: {}.", solution.reason.unwrap_or_default())), first],
+            );
+            return Ok(false);
+        };
+        let (steps, uses_letters) = (puzzle.read_steps(&moves.join(" "), board)?, puzzle.uses_letters(&board.cells));
+        let (mut board, mut figures, mut words) = (board.clone(), vec![first], Vec::new());
+        let twists = board.legend.twists_by_kind();
+        for (steps, number) in puzzle.group_steps(&steps).zip(1..).take(2000) {
+            let before: Vec<Piece> = board.cells.clone();
+            steps.iter().for_each(|&step| puzzle.steps[step].action.play(&mut board.cells, &twists));
+            words.push(puzzle.notation(steps, uses_letters));
+            if length <= MOST_FIGURES && length * puzzle.cells() <= MOST_CELLS_DRAWN {
+                figures.push(self.figure(
+                    &format!("solution-{number}"),
+                    &format!("{number}. {}", words[number - 1]),
+                    0.62,
+                    self.painter.board(&board, Some(&before)),
+                ));
+            }
+        }
+        words.extend((words.len() < length).then(|| "…".into()));
+        let key = match puzzle.rules {
+            Rules::Permute => "",
+            Rules::Jump => " A jump names the holes that it starts on, passes and lands on.",
+            _ if uses_letters => " U, D, L and R are the way that the tile moves.",
+            _ => " A slide names the cells that it goes from and to.",
+        };
+        let text = format!(
+            "{}, {}.{key}",
+            counted(length, "move"),
+            if solution.optimal { "the fewest possible" } else { "not proved shortest" }
+        );
+        self.page.section("A solution", [paragraph(&text), code(&words.join(" ")), row(figures)]);
+        Ok(solution.optimal && (is_small || puzzle.rules != Rules::Jump))
+    }
+
+    pub fn difficulty(&mut self, board: &Board, is_in_reach: bool) -> Result<()> {
+        let mut parts =
+            vec![paragraph("These are measures of the board, and have not been compared with how people fare.")];
+        if is_in_reach {
+            let rating = self.puzzle.solver(&self.limits).rate(board)?;
+            if self.puzzle.rules == Rules::Jump {
+                self.page
+                    .headlines
+                    .extend(rating.solutions.as_ref().map(|solutions| (large(solutions), "ways to win")));
+                self.page.headlines.extend(
+                    rating
+                        .random_win_chance
+                        .filter(|&chance| chance > 0.0)
+                        .map(|chance| (format!("1 in {}", roughly(1.0 / chance)), "random games win")),
+                );
+            }
+            let lines = describe_rating(self.puzzle, &rating).into_iter().filter(|line| line.0 != "Greedy player");
+            parts.extend([
+                table(
+                    &["Measure", "Value", "Meaning"],
+                    lines.map(|(name, value, meaning)| vec![name.into(), value, meaning]),
+                ),
+                paragraph(""),
+            ]);
+        }
+        let players = [
+            (Player::Random, "Random"),
+            (Player::NoLoop, "Random, until a board repeats"),
+            (Player::Greedy, "Greedy: tidies up, never looks ahead"),
+        ];
+        let line = |(player, name): (Player, &str)| {
+            let games = self.puzzle.play_for_a_while(board, player, &Budget::new(&self.limits))?;
+            let most = if self.puzzle.rules == Rules::Jump {
+                String::new()
+            } else {
+                format!(" × {}", counted(games.max_moves, "move"))
+            };
+            Ok(vec![
+                name.into(),
+                grouped(games.runs) + &most,
+                percent(games.solved as f64 / games.runs as f64),
+                mean(&games).unwrap_or_else(|| "–".into()),
+            ])
+        };
+        // No peg board comes twice.
+        let lines = players
+            .into_iter()
+            .filter(|(player, _)| *player != Player::NoLoop || self.puzzle.rules != Rules::Jump)
+            .map(line);
+        parts.push(table(&["Player", "Games", "Solved", "Mean moves (95%)"], lines.collect::<Result<Vec<_>>>()?));
+        self.page.section("How hard that board is", parts);
+        Ok(())
+    }
+}
