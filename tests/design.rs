@@ -113,6 +113,7 @@ fn loading_a_pack_checks_every_level() {
     assert!(load(PACK_OF_FORMAT_1).stdout.starts_with("Two kinds: 3 levels"), "{}", load(PACK_OF_FORMAT_1).stderr);
     for (old, new, line, words) in [
         ("par = 1,", "par = 2,", 8, "write par = 1"),
+        ("par = 40", "par = 5", 9, "fewer than 31"),
         ("8 6 7/2", "6 8 7/2", 9, "no solution"),
         ("7 0 8", "7 0 9", 8, "9"),
         ("\"jump\"", "\"jmup\"", 14, "jump"),
@@ -140,6 +141,7 @@ fn a_report_stands_alone_and_text_stays_text() {
     );
     assert_eq!(folder.run("report p.toml -o p.toml").code, 2);
     for puzzle in ["tiles:2x3", "hex-flower:2", "nautilus", "golf-tee"] {
+        let _ = std::fs::remove_dir_all(folder.0.path().join("drawings"));
         assert_eq!(folder.run(&format!("report {puzzle} -o page.html --svg drawings")).code, 0);
         let page = std::fs::read_to_string(folder.0.path().join("page.html")).unwrap();
         assert!(

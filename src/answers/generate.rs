@@ -177,9 +177,12 @@ impl<'a> Request<'a> {
             Difficulty::Pegs(pegs) if is_pegs && *pegs.end() >= left => {
                 pegs.start().saturating_sub(left)..=pegs.end() - left
             }
+            Difficulty::Pegs(_) if is_pegs => {
+                return Err(Error::input(format!("the goal has {}", counted(left, "peg")))
+                    .with_help("ask for at least as many"));
+            }
             Difficulty::Pegs(_) => {
-                return Err(Error::input("a number of pegs is for a peg game, and at least the goal's")
-                    .with_help("ask for a depth instead"));
+                return Err(Error::input("this puzzle has no pegs").with_help("ask for a depth instead"));
             }
             Difficulty::Any | Difficulty::Hardest => 1..=usize::MAX,
         };

@@ -70,7 +70,7 @@ impl Pack {
 
 fn check(LevelText { board, par, is_proved, name, span }: LevelText, solver: &mut Solver) -> Result<Level> {
     let fault = |message: String, help: String| Err(Error::input(message).with_help(help).at(span.clone()));
-    // A par that is not proved is the designer's word, so long as the level has a solution at all.
+    // A par that is not proved is the designer's word, so long as nothing speaks against it.
     let (outcome, reason, shortest) = if is_proved || par.is_none() {
         let solution = solver.solve(&board)?;
         (solution.outcome, solution.reason, solution.length.map(|length| (length, solution.optimal)))
@@ -102,7 +102,16 @@ fn check(LevelText { board, par, is_proved, name, span }: LevelText, solver: &mu
         (_, Some(_), Some((_, false))) => {
             return fault("this par is more than the solver can prove".into(), "add proved = false".into());
         }
-        (_, par, shortest) => shortest.unwrap_or((par.unwrap_or(0), false)),
+        (_, Some(par), None) => match solver.least_length(&board)? {
+            least if least > par => {
+                return fault(
+                    format!("the par is {par}, but no solution has fewer than {}", counted(least, "move")),
+                    "raise it".into(),
+                );
+            }
+            _ => (par, false),
+        },
+        (_, _, shortest) => shortest.unwrap_or_default(),
     };
     Ok(Level { board, length, optimal, name })
 }

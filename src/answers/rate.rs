@@ -104,7 +104,8 @@ impl Solver {
         rating.length = (!is_pegs).then_some(route.length);
         rating.solutions = Some(route.count(&self.budget)?);
         let outlook = route.outlook(&self.puzzle.goal, &self.budget)?;
-        (rating.first_moves, rating.helpful_first_moves) = (Some(outlook.first_moves.0), Some(outlook.first_moves.1));
+        (rating.first_moves, rating.helpful_first_moves) =
+            Some(outlook.first_moves).filter(|&(all, _)| all > 0).unzip();
         if is_pegs {
             (rating.random_win_chance, rating.first_losing_move) = (Some(outlook.chance), outlook.first_risk);
             rating.length =
@@ -145,9 +146,15 @@ impl crate::Puzzle {
         player: Player,
         budget: &crate::machine::Budget,
     ) -> Result<Simulation> {
-        let slowness = (self.cells() * self.steps.len()).div_ceil(1000).max(1) as u64;
-        let options =
-            SimulateOptions { player, runs: FIRST_GAMES, max_moves: (MOVES_PER_GAME / slowness).max(100), seed: 0 };
+        // A board of up to 16 cells fits in a word, and is far quicker to play.
+        let slowness =
+            (self.cells() * self.steps.len()).div_ceil(if self.cells() <= 16 { 1000 } else { 20 }).max(1) as u64;
+        let options = SimulateOptions {
+            player,
+            runs: FIRST_GAMES,
+            max_moves: (MOVES_PER_GAME / slowness).max(self.cells() as u64),
+            seed: 0,
+        };
         let play = |runs: u64| {
             let games = self.simulate_within(Some(board), &SimulateOptions { runs, ..options.clone() }, budget)?;
             games.stopped.clone().map_or(Ok(Simulation { solutions_met: Vec::new(), ..games }), |reason| {
@@ -156,7 +163,11 @@ impl crate::Puzzle {
         };
         let first = play(FIRST_GAMES)?;
         let moves = if self.rules == Rules::Jump { self.cells() as f64 } else { first.mean_length() };
-        match ((MOVES_IN_ALL / slowness as f64 / moves.max(1.0)) as u64).min(MOST_GAMES) {
+        match ((MOVES_IN_ALL
+            / (if self.rules == Rules::Jump { slowness.div_ceil(10) } else { slowness }) as f64
+            / moves.max(1.0)) as u64)
+            .min(MOST_GAMES)
+        {
             runs if runs > 2 * FIRST_GAMES => play(runs),
             _ => Ok(first),
         }

@@ -95,12 +95,17 @@ impl<'a> Scrambler<'a> {
         }
         let depths = *depths.start()..=most.min(*depths.end());
         winners.iter_mut().for_each(|winners| winners.reverse());
-        for on_curve in curve(depths.clone(), options.count) {
-            let depth = if options.rising {
+        let drawn = |on_curve| {
+            if options.rising {
                 on_curve
             } else {
                 self.random.u64(*depths.start() as u64..=*depths.end() as u64) as usize
-            };
+            }
+        };
+        // The shallow ones first, so that a limit leaves something.
+        let mut targets: Vec<usize> = curve(depths.clone(), options.count).map(drawn).collect();
+        targets.sort_unstable();
+        for depth in targets {
             let cells = match winners
                 .iter_mut()
                 .enumerate()

@@ -204,6 +204,21 @@ impl Solver {
         self.puzzle.adopt(board)
     }
 
+    /// A lower bound that takes little work, for a board that can be solved.
+    pub(super) fn least_length(&mut self, board: &Board) -> Result<usize> {
+        let board = self.begin(board)?;
+        let (cells, is_open) = (Problem::cells_of(&self.puzzle, &board), !self.puzzle.goal.accepts(&board.cells));
+        let bound = match self.puzzle.rules {
+            Rules::Jump if self.puzzle.metric == Metric::Single => self.solve(&board)?.length,
+            Rules::Jump => None,
+            _ => self
+                .planner(&cells)
+                .and_then(|(planner, budget)| planner.least_length(&mut Attempt::new(&cells, 0), budget))
+                .ok(),
+        };
+        Ok(bound.unwrap_or(0).max(is_open.into()))
+    }
+
     pub(super) fn check_for_all(&self) -> Result<()> {
         if matches!(self.options.algorithm, Algorithm::Auto | Algorithm::IdaStar)
             && !self.options.quick

@@ -65,7 +65,7 @@ pub(super) struct Check {
 }
 
 fn describe(level: &Level) -> String {
-    format!("{}{}", counted(level.length, "move"), if level.optimal { "" } else { " or fewer" })
+    format!("{}{}", counted(level.length, "move"), if level.optimal { "" } else { ", not proved" })
 }
 
 pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> {
@@ -90,7 +90,13 @@ pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> 
         up_to_symmetry: arguments.up_to_symmetry,
         seed: arguments.seed,
     };
-    let drawn = watch.during(|| puzzle.generate(&options, &watch.limits))?;
+    let advise = |error: Error| match error.help() {
+        None if error.kind() == crate::ErrorKind::Limit => {
+            error.with_help("allow more, or ask for a smaller `--depth`")
+        }
+        _ => error,
+    };
+    let drawn = watch.during(|| puzzle.generate(&options, &watch.limits)).map_err(advise)?;
     let is_empty = drawn.levels.is_empty();
     if let Some((file, before)) = arguments.pack.as_deref().zip(before).filter(|_| !is_empty) {
         let pack = Pack { name: None, puzzles: vec![((*puzzle).clone(), drawn.levels.clone())] };
@@ -121,6 +127,9 @@ fn text_before(file: &Path, appends: bool, name: Option<&str>) -> Result<String>
         let text = read_file(file)?;
         pack::read(&text).map_err(|error| error.at(0..0).locate(&file.to_string_lossy(), &text, 1))?;
         return Ok(format!("{}\n", text.trim_end()));
+    }
+    if file.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        return Err(Error::input(format!("the folder of {} does not exist", file.display())).with_help("make it first"));
     }
     match file.exists() {
         true => Err(Error::input(format!("{} exists already", file.display()))
@@ -165,10 +174,11 @@ pub(super) fn check(arguments: &Check, output: &mut Output) -> Done<Exit> {
     );
     output.line(style(format!("{}: {}, all checked", printable(name.chars()), counted(count, "level"))).bold())?;
     for (puzzle, levels) in &pack.puzzles {
+        let width = levels.iter().map(|level| describe(level).len()).max().unwrap_or(0);
         output.line(format_args!("\n{}", printable(puzzle.name().unwrap_or("A puzzle with no name").chars())))?;
         for (level, number) in levels.iter().zip(1..) {
             let name = level.name.as_ref().map_or(String::new(), |name| format!("  {}", printable(name.chars())));
-            output.line(format_args!("{number:>4}  {:<9}  {}{name}", describe(level), level.board))?;
+            output.line(format_args!("{number:>4}  {:<width$}  {}{name}", describe(level), level.board))?;
         }
     }
     Ok(Exit::Answered)

@@ -10,6 +10,7 @@ use super::generate::save;
 use super::inputs::for_each_board;
 use super::output::{Done, Output, note};
 use crate::Error;
+use crate::formats::read_file;
 use crate::report::Report;
 use crate::words::counted;
 
@@ -18,7 +19,7 @@ pub(super) struct Arguments {
     /// The page to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Also save each drawing in this folder
+    /// Also save each drawing in this folder, which is new or empty
     #[arg(long, value_name = "DIR")]
     svg: Option<PathBuf>,
     #[command(flatten)]
@@ -31,14 +32,18 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
             .with_help("leave out `--json` and `--boards`")
             .into());
     }
-    // Only a page is ever replaced, so that a slip of the hand cannot cost a puzzle file.
-    if let Some(file) = arguments
-        .output
-        .as_ref()
-        .filter(|file| file.is_file() && !file.extension().is_some_and(|end| end == "html" || end == "htm"))
+    // Only an earlier report is ever replaced, so that a slip of the hand costs nothing.
+    let is_foreign = |file: &&PathBuf| file.is_file() && !read_file(file).is_ok_and(|text| Report::is_one(&text));
+    if let Some(file) = arguments.output.as_ref().filter(is_foreign) {
+        return Err(Error::input(format!("{} exists, and is not a report", file.display()))
+            .with_help("choose another name")
+            .into());
+    }
+    if let Some(folder) =
+        arguments.svg.as_ref().filter(|folder| folder.read_dir().is_ok_and(|mut files| files.next().is_some()))
     {
-        return Err(Error::input(format!("{} exists, and is not a page", file.display()))
-            .with_help("give a name that ends in .html")
+        return Err(Error::input(format!("{} is not empty", folder.display()))
+            .with_help("name a new folder for the drawings")
             .into());
     }
     for_each_board(&arguments.question, output, |job, output| {
@@ -50,7 +55,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
         if let Some(folder) = &arguments.svg {
             std::fs::create_dir_all(folder)
                 .map_err(|error| Error::system(format!("cannot make {}: {error}", folder.display())))?;
-            report.drawings.iter().try_for_each(|(name, drawing)| save(&folder.join(name), drawing, true))?;
+            report.drawings.iter().try_for_each(|(name, drawing)| save(&folder.join(name), drawing, false))?;
             note(&format!("wrote {} to {}", counted(report.drawings.len(), "drawing"), folder.display()));
         }
         Ok(Exit::Answered)

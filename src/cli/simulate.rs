@@ -14,9 +14,10 @@ use super::solve::{Solvers, heading, verdict};
 use super::tables::{Table, TableFormat};
 use crate::report::{describe_games, describe_rating, percent};
 use crate::words::{counted, grouped};
-use crate::{Error, Outcome, Player, SimulateOptions, Simulation, SolveOptions};
+use crate::{Error, Player, SimulateOptions, Simulation, SolveOptions};
 
 const MOST_LENGTHS: usize = 10_000;
+const PATIENCE_WITH_CHECK: std::time::Duration = std::time::Duration::from_millis(500);
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -49,6 +50,13 @@ pub(super) fn simulate(arguments: &Arguments, output: &mut Output) -> Done<Exit>
             None if player != Player::Greedy => Some(start_of(job.puzzle)?),
             board => board,
         };
+        // A player cannot know, but the user should. This is not worth a search.
+        let check = board
+            .filter(|_| job.puzzle.rules != crate::Rules::Jump)
+            .map(|board| job.puzzle.solver(&job.watch.limits.clone().time(PATIENCE_WITH_CHECK)).check(board));
+        if let Some(check) = check.and_then(Result::ok).filter(|check| check.solvable == Some(false)) {
+            super::output::note(&format!("this board has no solution: {}", check.reason));
+        }
         let games = job.watch.during(|| job.puzzle.simulate(board, &options, &job.watch.limits))?;
         let rows: Vec<Simulation> = lengths.clone().map(|length| games.within(length as u64)).collect();
         if output.is_json {
@@ -113,9 +121,12 @@ pub(super) fn rate(question: &Question, output: &mut Output) -> Done<Exit> {
         if output.is_json {
             return output.json(&rating).map(|()| rating.outcome.into());
         }
-        let headline = match rating.length.filter(|_| rating.outcome == Outcome::Solved) {
-            Some(length) => format!("solved in {} at best", counted(length, "move")),
-            None => verdict(rating.outcome, rating.reason.as_deref(), None),
+        let headline = match (rating.length, rating.reason.as_deref()) {
+            (Some(length), None) => format!("solved in {} at best", counted(length, "move")),
+            (Some(length), Some(reason)) => {
+                format!("solved in {} at best; some measures are missing: {reason}", counted(length, "move"))
+            }
+            (None, reason) => verdict(rating.outcome, reason, None),
         };
         output.line(style(heading(job) + &headline).bold())?;
         for (measure, value, meaning) in describe_rating(job.puzzle, &rating) {

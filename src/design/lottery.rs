@@ -80,10 +80,7 @@ impl Lottery<'_> {
             } else {
                 Vec::new()
             });
-            Ok(depth < *self.depths.end()
-                && sizes.iter().sum::<u64>() as f64
-                    + layers.next_effort().min(most_boards / 2.0).max(layers.last().len() as f64)
-                    <= most_boards)
+            Ok(depth < *self.depths.end() && sizes.iter().sum::<u64>() as f64 + layers.next_effort() <= most_boards)
         };
         let is_complete = sweep(&mut layers, &mut vec![roots.len() as u64], budget, goes_on)?;
         Ok(Draw { winners, is_complete })

@@ -80,11 +80,13 @@ pub(crate) fn describe_rating(puzzle: &Puzzle, rating: &Rating) -> Vec<(&'static
             ),
             None => {
                 let within =
-                    if is_pegs { String::new() } else { format!(" of at most {}", counted(games.max_moves, "move")) };
+                    if is_pegs { String::new() } else { format!(" within {}", counted(games.max_moves, "move")) };
+                let mean =
+                    mean(games).filter(|_| !is_pegs).map_or(String::new(), |mean| format!(", in {mean} on average"));
                 add(
                     "Greedy player",
-                    Some(percent(games.solved as f64 / games.runs as f64)),
-                    &format!("the share that it wins without thinking ahead, in {played}{within}"),
+                    Some(format!("{} of {}", grouped(games.solved), grouped(games.runs))),
+                    &format!("the games that it wins{within} without thinking ahead{mean}"),
                 );
             }
         }

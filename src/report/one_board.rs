@@ -60,7 +60,7 @@ impl Writer<'_> {
     pub fn difficulty(&mut self, board: &Board, is_in_reach: bool) -> Result<()> {
         let mut parts =
             vec![paragraph("These are measures of the board, and have not been compared with how people fare.")];
-        if is_in_reach {
+        if is_in_reach && !self.puzzle.goal.accepts(&board.cells) {
             let rating = self.puzzle.solver(&self.limits).rate(board)?;
             if self.puzzle.rules == Rules::Jump {
                 self.page
@@ -87,16 +87,13 @@ impl Writer<'_> {
             (Player::NoLoop, "Random, until a board repeats"),
             (Player::Greedy, "Greedy: tidies up, never looks ahead"),
         ];
+        let mut most = 0;
         let line = |(player, name): (Player, &str)| {
             let games = self.puzzle.play_for_a_while(board, player, &Budget::new(&self.limits))?;
-            let most = if self.puzzle.rules == Rules::Jump {
-                String::new()
-            } else {
-                format!(" × {}", counted(games.max_moves, "move"))
-            };
+            most = games.max_moves;
             Ok(vec![
                 name.into(),
-                grouped(games.runs) + &most,
+                grouped(games.runs),
                 percent(games.solved as f64 / games.runs as f64),
                 mean(&games).unwrap_or_else(|| "–".into()),
             ])
@@ -107,6 +104,10 @@ impl Writer<'_> {
             .filter(|(player, _)| *player != Player::NoLoop || self.puzzle.rules != Rules::Jump)
             .map(line);
         parts.push(table(&["Player", "Games", "Solved", "Mean moves (95%)"], lines.collect::<Result<Vec<_>>>()?));
+        parts.extend(
+            (self.puzzle.rules != Rules::Jump)
+                .then(|| paragraph(&format!("Each game is given up after {}.", counted(most, "move")))),
+        );
         self.page.section("How hard that board is", parts);
         Ok(())
     }

@@ -10,6 +10,14 @@ pub(crate) struct Report {
     pub drawings: Vec<(String, String)>,
 }
 
+const FOOTER: &str = "<footer>Made by movespace ";
+
+impl Report {
+    pub fn is_one(text: &str) -> bool {
+        text.contains(FOOTER)
+    }
+}
+
 /// Markup, as against text.
 #[derive(Default)]
 pub(super) struct Html(String);
@@ -59,7 +67,7 @@ impl Page {
     /// `file` is the product's own word. The drawing is shown `width` wide, if that is given.
     pub fn figure(&mut self, file: &str, caption: &str, width: Option<f64>, drawing: String) -> Html {
         let (file, data) = (format!("{file}.svg"), base64::engine::general_purpose::STANDARD.encode(&drawing));
-        let style = width.map_or(String::new(), |width| format!(" style=\"width:{width:.0}px\""));
+        let style = width.map_or(" class=\"chart\"".into(), |width| format!(" style=\"width:{width:.0}px\""));
         let link =
             format!("<a download=\"{file}\" href=\"data:image/svg+xml;base64,{data}\" title=\"Save as SVG\" >save</a>");
         let figure =
@@ -76,7 +84,7 @@ impl Page {
              <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
              <title>{title}</title><style>\n{}</style></head>\n<body><header><h1>{title}</h1>{}<dl>{}</dl></header>\n<main>{}\
              <section><details><summary>The puzzle file</summary><pre>{}</pre></details></section></main>\n\
-             <footer>Made by movespace {}</footer></body></html>\n",
+             {FOOTER}{}</footer></body></html>\n",
             include_str!("page.css"),
             paragraph(subtitle).0,
             self.headlines.iter().map(headline).collect::<String>(),

@@ -253,7 +253,7 @@ impl Writer<'_> {
             )
         });
         let text = match count == 1u8.into() {
-            true => format!("All {} arrangements of the pieces can be solved.{group}", large(&answer.configurations)),
+            true => format!("Every arrangement of the pieces can be solved.{group}"),
             false => format!(
                 "The {} arrangements of the pieces fall into {} sets, with no moves between them.{group}",
                 large(&answer.configurations),

@@ -134,6 +134,11 @@ impl Planner {
         ))
     }
 
+    /// What a little search proves of the length.
+    pub fn least_length(&mut self, attempt: &mut Attempt, budget: &Budget) -> Result<usize, Miss> {
+        self.try_exact(attempt, &mut None, QUICK_WORK, budget).map(|_| attempt.bound)
+    }
+
     /// Every shortest solution.
     pub fn route(&mut self, attempt: &mut Attempt, budget: &Budget) -> Result<Route, Miss> {
         self.rule_out(attempt, FIRST_THEORY, budget)?;
