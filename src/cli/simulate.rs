@@ -129,10 +129,12 @@ pub(super) fn rate(question: &Question, output: &mut Output) -> Done<Exit> {
             (None, reason) => verdict(rating.outcome, reason, None),
         };
         output.line(style(heading(job) + &headline).bold())?;
-        for (measure, value, meaning) in describe_rating(job.puzzle, &rating) {
+        let lines = describe_rating(job.puzzle, &rating);
+        let width = lines.iter().map(|line| line.1.chars().count()).max().unwrap_or(0);
+        for (measure, value, meaning) in lines {
             output.line(format_args!(
-                "  {measure:<20}{}  {}",
-                style(format!("{value:<14}")).bold(),
+                "  {measure:<21}{}  {}",
+                style(format!("{value:<width$}")).bold(),
                 style(meaning).dim()
             ))?;
         }

@@ -1,9 +1,9 @@
 //! Simulated players.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use fastrand::Rng;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Result;
 use crate::machine::{Budget, Reservation};
@@ -66,6 +66,10 @@ pub(crate) struct Run<Board> {
     pub moves: Vec<u32>,
     legal: Vec<u32>,
     first_boards: Vec<Board>,
+    /// A bit for the hash of each of those, which mostly spares the look through them.
+    first_marks: u128,
+    /// The moves that the greedy player likes best so far.
+    favourites: Vec<(u32, Board)>,
     visits: FxHashMap<Board, u32>,
     reservation: Option<Reservation>,
 }
@@ -79,6 +83,8 @@ impl<Board: Clone + Eq + Hash> Run<Board> {
             moves: Vec::new(),
             legal: Vec::new(),
             first_boards: Vec::new(),
+            first_marks: 0,
+            favourites: Vec::new(),
             visits: FxHashMap::default(),
             reservation: None,
         }
@@ -96,6 +102,7 @@ impl<Board: Clone + Eq + Hash> Run<Board> {
         self.length = 0;
         self.moves.clear();
         self.first_boards.clear();
+        self.first_marks = 0;
         if !self.visits.is_empty() {
             // To clear a table takes as long as it is large, however little is in it.
             self.visits.shrink_to(4 * self.visits.len());
@@ -129,11 +136,13 @@ impl<Board: Clone + Eq + Hash> Run<Board> {
 
     #[inline(always)]
     fn has_met(&mut self, board: &Board) -> bool {
-        if self.first_boards.iter().fold(false, |is_met, other| is_met | (other == board)) {
+        let mark = 1 << (FxBuildHasher.hash_one(board) % 128);
+        if self.first_marks & mark != 0 && self.first_boards.contains(board) {
             return true;
         }
         if self.first_boards.len() < MOST_IN_A_LIST {
             self.first_boards.push(board.clone());
+            self.first_marks |= mark;
             return false;
         }
         self.visits.insert(board.clone(), 1).is_some()
@@ -183,7 +192,8 @@ impl<Board: Clone + Eq + Hash> Run<Board> {
         random: &mut Rng,
     ) -> Option<(u32, Board)> {
         *self.visits.entry(board.clone()).or_default() += 1;
-        let (mut best, mut least) = (Vec::new(), (u32::MAX, 0));
+        let (best, mut least) = (&mut self.favourites, (u32::MAX, 0));
+        best.clear();
         for (step, next) in
             self.legal.iter().map(|&step| (step, game.after(board, step))).filter(|(_, next)| next != board)
         {
