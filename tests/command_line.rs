@@ -73,7 +73,7 @@ fn tiles_that_suit_another_goal_say_so() {
 #[test]
 fn a_limit_is_exit_3_and_never_unsolvable() {
     let hard = "tiles '23 1 12 6 16 2 20 10 21 18 14 13 17 19 22 0 15 24 3 7 4 8 5 9 11' --goal blank-first";
-    for limit in ["--algorithm a-star --memory 2M", "--time-limit 0.05"] {
+    for limit in ["--algorithm a-star --memory 2M", "--time-limit 0.5"] {
         let solution = answer(&format!("solve {hard} {limit}"), 3);
         assert!(solution["outcome"] == "stopped" && solution["optimal"] == false, "{solution}");
         assert!((60..=113).contains(&solution["lower_bound"].as_u64().unwrap()), "{solution}");
