@@ -130,6 +130,13 @@ impl Error {
     }
 }
 
+impl Error {
+    /// The text at fault, and what comes just before it on its line.
+    pub(crate) fn excerpt(&self) -> Option<(&str, &str)> {
+        self.0.place.as_ref().map(|place| (place.before.as_str(), place.marked.as_str()))
+    }
+}
+
 /// Quoted text must not be able to steer the terminal.
 pub(crate) fn printable(text: impl Iterator<Item = char>) -> String {
     text.map(|letter| if letter.is_control() { ' ' } else { letter }).collect()

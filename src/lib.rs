@@ -17,6 +17,9 @@
 //! # Ok::<(), movespace::Error>(())
 //! ```
 
+// Much of the crate is there for the command alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 #[cfg(target_endian = "big")]
 compile_error!("the dense store reads its words as little-endian bytes");
 
@@ -40,9 +43,13 @@ mod search;
 mod design;
 
 mod answers;
-#[cfg(feature = "cli")]
+
 mod graphs;
-#[cfg(feature = "cli")]
+mod look;
+
+/// What the browser asks of the engine. It is not part of the library's interface.
+#[doc(hidden)]
+pub mod play;
 mod report;
 
 /// The `movespace` command. It is not part of the library's interface.
@@ -55,8 +62,8 @@ mod properties;
 
 pub use answers::{
     Census, CensusOptions, Check, Closest, ComponentSize, Components, Count, Difficulty, GenerateOptions, Group, Level,
-    Levels, Outcome, Pack, Rating, Replay, SamplePath, SimulateOptions, Simulation, Solution, SolutionMet, Solutions,
-    Solver, TraceStep,
+    Levels, Outcome, Pack, Rating, Replay, SamplePath, Section, SimulateOptions, Simulation, Solution, SolutionMet,
+    Solutions, Solver, TraceStep,
 };
 pub use design::Player;
 pub use error::{Error, ErrorKind, Result};

@@ -53,5 +53,5 @@ fn the_readme() {
 #[test]
 fn the_manual() {
     let pages = std::fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
-    assert!(pages.map(|page| check_page(&page)).sum::<usize>() > 10);
+    assert!(pages.filter(|page| page.extension().unwrap() == "md").map(|page| check_page(&page)).sum::<usize>() > 10);
 }

@@ -17,6 +17,9 @@ use crate::{Board, Error, ErrorKind, Limits, Metric, Puzzle, Result, Rules};
 /// A puzzle of up to so many boards is swept whole if need be. Of any other, only the first layers are.
 const MOST_BOARDS: f64 = 3e8;
 const MOST_IN_FIRST_LAYERS: f64 = 2e7;
+const MOST_IN_HASTE: f64 = 1e5;
+/// In haste, a puzzle of more boards is not swept whole.
+pub(crate) const FEW_BOARDS: f64 = 2e7;
 const MOST_LEVELS: usize = 1_000_000;
 const MOST_SYMMETRIES: usize = 50_000;
 
@@ -51,6 +54,8 @@ pub struct GenerateOptions {
     pub up_to_symmetry: bool,
     /// The same seed gives the same levels.
     pub seed: u64,
+    /// Sweep only what takes no time, and walk to the other levels.
+    pub(crate) is_hasty: bool,
 }
 
 impl Default for GenerateOptions {
@@ -62,6 +67,7 @@ impl Default for GenerateOptions {
             one_solution: false,
             up_to_symmetry: false,
             seed: 0,
+            is_hasty: false,
         }
     }
 }
@@ -79,6 +85,15 @@ pub struct Level {
     /// What a pack calls it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// Its goal, where a pack gives it one of its own. See [`Puzzle::with_goal`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<String>,
+}
+
+impl Level {
+    pub(crate) fn new(board: Board, length: usize, optimal: bool) -> Self {
+        Self { board, length, optimal, name: None, goal: None }
+    }
 }
 
 /// The answer of [`Puzzle::generate`].
@@ -215,7 +230,9 @@ impl<'a> Request<'a> {
         if difficulty == Difficulty::Hardest && self.boards > MOST_BOARDS {
             return Err(too_large());
         }
-        let most_boards = if self.boards <= MOST_BOARDS {
+        let most_boards = if self.options.is_hasty && self.boards > FEW_BOARDS {
+            MOST_IN_HASTE / (self.puzzle.cells() as f64 / 20.0).max(1.0)
+        } else if self.boards <= MOST_BOARDS {
             f64::INFINITY
         } else {
             MOST_IN_FIRST_LAYERS / (self.puzzle.cells() as f64 / 20.0).max(1.0)

@@ -16,8 +16,9 @@ mod solve;
 
 pub use census::{Census, CensusOptions, SamplePath};
 pub use components::{ComponentSize, Components, Group};
+pub(crate) use generate::FEW_BOARDS;
 pub use generate::{Difficulty, GenerateOptions, Level, Levels};
-pub use pack::Pack;
+pub use pack::{Pack, Section};
 pub use rate::Rating;
 pub use replay::Replay;
 pub use simulate::{SimulateOptions, Simulation, SolutionMet};

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::formats::{LevelText, normalise, pack, read_file};
+use crate::formats::pack::{self, LevelText, SectionText};
+use crate::formats::{normalise, read_file};
 use crate::words::counted;
 use crate::{Error, Level, Limits, Outcome, Puzzle, Result, SolveOptions, Solver};
 
@@ -16,7 +17,7 @@ use crate::{Error, Level, Limits, Outcome, Puzzle, Result, SolveOptions, Solver}
 ///     levels = [{ board = "1 2/0 3", par = 1 }]
 /// "#;
 /// let pack = movespace::Pack::from_toml(text, &movespace::Limits::default())?;
-/// assert_eq!(pack.puzzles[0].1[0].length, 1);
+/// assert_eq!(pack.puzzles[0].levels[0].length, 1);
 /// # Ok::<(), movespace::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -24,8 +25,31 @@ use crate::{Error, Level, Limits, Outcome, Puzzle, Result, SolveOptions, Solver}
 pub struct Pack {
     /// Its title.
     pub name: Option<String>,
+    /// A sentence or two for the player.
+    pub about: Option<String>,
     /// The puzzles, and the levels of each.
-    pub puzzles: Vec<(Puzzle, Vec<Level>)>,
+    pub puzzles: Vec<Section>,
+}
+
+/// One puzzle of a pack.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Section {
+    /// The puzzle.
+    pub puzzle: Puzzle,
+    /// Its levels.
+    pub levels: Vec<Level>,
+    /// A heading that it shares with the puzzles next to it.
+    pub group: Option<String>,
+    /// The mean moves of a player who does not think ahead. Loading does not check it.
+    pub greedy_mean: Option<f64>,
+}
+
+impl Section {
+    /// A puzzle with these levels, in no group.
+    pub fn new(puzzle: Puzzle, levels: Vec<Level>) -> Self {
+        Self { puzzle, levels, group: None, greedy_mean: None }
+    }
 }
 
 impl Pack {
@@ -40,35 +64,61 @@ impl Pack {
     }
 
     fn read(text: &str, file: &str, limits: &Limits) -> Result<Self> {
-        let checked = pack::read(text).and_then(|pack| {
-            let section = |(puzzle, levels): (Puzzle, Vec<LevelText>)| {
-                let mut solver = puzzle
-                    .solver(limits)
-                    .with_options(&SolveOptions { boards: levels.len(), ..SolveOptions::default() })?;
-                Ok((puzzle, levels.into_iter().map(|level| check(level, &mut solver)).collect::<Result<_>>()?))
+        let check_all = |puzzle: &Puzzle, levels: Vec<LevelText>| {
+            let options = SolveOptions { boards: levels.len(), ..SolveOptions::default() };
+            let mut solver = puzzle.solver(limits).with_options(&options)?;
+            let one = |level: LevelText| match &level.goal {
+                Some(goal) => puzzle.clone().with_goal(goal).and_then(|own| check(level, &mut own.solver(limits))),
+                None => check(level, &mut solver),
             };
-            Ok(Self { name: pack.name, puzzles: pack.puzzles.into_iter().map(section).collect::<Result<_>>()? })
-        });
-        checked.map_err(|error| error.at(0..0).locate(file, text, 1))
+            levels.into_iter().map(one).collect()
+        };
+        Self::read_with(text, check_all).map_err(|error| error.at(0..0).locate(file, text, 1))
+    }
+
+    /// For a pack whose levels the tests check.
+    pub(crate) fn trusted(text: &str) -> Result<Self> {
+        let level = |LevelText { board, par, is_proved, name, goal, .. }| Level {
+            name,
+            goal,
+            ..Level::new(board, par.unwrap_or(0), is_proved)
+        };
+        Self::read_with(text, |_, levels| Ok(levels.into_iter().map(level).collect()))
+    }
+
+    fn read_with(text: &str, finish: impl Fn(&Puzzle, Vec<LevelText>) -> Result<Vec<Level>>) -> Result<Self> {
+        let section = |SectionText { puzzle, levels, group, greedy_mean }| {
+            Ok(Section { levels: finish(&puzzle, levels)?, puzzle, group, greedy_mean })
+        };
+        let pack::PackText { name, about, puzzles } = pack::read(text)?;
+        Ok(Self { name, about, puzzles: puzzles.into_iter().map(section).collect::<Result<_>>()? })
     }
 
     /// The text of its file.
     pub fn to_toml(&self) -> String {
-        pack::write_head(self.name.as_deref()) + &self.sections()
+        pack::write_head(self.name.as_deref(), self.about.as_deref()) + &self.sections()
     }
 
     pub(crate) fn sections(&self) -> String {
-        let section = |(puzzle, levels): &(Puzzle, Vec<Level>)| {
-            pack::write_section(
-                puzzle,
-                levels.iter().map(|level| (&level.board, level.length, level.optimal, level.name.as_deref())),
-            )
+        let level = |level: &Level| LevelText {
+            board: level.board.clone(),
+            par: Some(level.length),
+            is_proved: level.optimal,
+            name: level.name.clone(),
+            goal: level.goal.clone(),
+            span: 0..0,
         };
-        self.puzzles.iter().map(section).collect()
+        let section = |Section { puzzle, levels, group, greedy_mean }: &Section| SectionText {
+            puzzle: puzzle.clone(),
+            levels: levels.iter().map(level).collect(),
+            group: group.clone(),
+            greedy_mean: *greedy_mean,
+        };
+        self.puzzles.iter().map(section).map(|section| pack::write_section(&section)).collect()
     }
 }
 
-fn check(LevelText { board, par, is_proved, name, span }: LevelText, solver: &mut Solver) -> Result<Level> {
+fn check(LevelText { board, par, is_proved, name, goal, span }: LevelText, solver: &mut Solver) -> Result<Level> {
     let fault = |message: String, help: String| Err(Error::input(message).with_help(help).at(span.clone()));
     // A par that is not proved is the designer's word, so long as nothing speaks against it.
     let (outcome, reason, shortest) = if is_proved || par.is_none() {
@@ -113,5 +163,5 @@ fn check(LevelText { board, par, is_proved, name, span }: LevelText, solver: &mu
         },
         (_, _, shortest) => shortest.unwrap_or_default(),
     };
-    Ok(Level { board, length, optimal, name })
+    Ok(Level { board, length, optimal, name, goal })
 }

@@ -34,7 +34,7 @@ impl<'a> Scrambler<'a> {
     pub fn level(&mut self, cells: Vec<Piece>, depth: usize) -> Result<Level> {
         let length =
             if self.request.chains_jumps() { self.solve(&cells)?.map_or(depth, |(length, _)| length) } else { depth };
-        Ok(Level { board: self.request.model.with_cells(cells), length, optimal: true, name: None })
+        Ok(Level::new(self.request.model.with_cells(cells), length, true))
     }
 
     /// The length of a solution, and whether it is shortest.
@@ -72,7 +72,7 @@ impl<'a> Scrambler<'a> {
             if let Some((length, optimal)) =
                 if self.is_new(&cells) { self.solve(&cells)?.filter(|&(length, _)| length > 0) } else { None }
             {
-                answer.levels.push(Level { board: model.with_cells(cells), length, optimal, name: None });
+                answer.levels.push(Level::new(model.with_cells(cells), length, optimal));
                 tries = 0;
             } else if tries > MOST_TRIES {
                 return Err(Error::limit("no further level was found"));

@@ -27,7 +27,7 @@ const MOST_TRACED_CELLS: usize = 10_000_000;
 /// ```
 pub struct Solver {
     pub(super) puzzle: Arc<Puzzle>,
-    pub(super) budget: Budget,
+    pub(crate) budget: Budget,
     pub(super) options: SolveOptions,
     /// Whether the time limit is for all the questions together.
     shares_its_time: bool,
@@ -196,6 +196,12 @@ impl Solver {
         }
     }
 
+    /// Changes [`SolveOptions::quick`], and keeps the tables.
+    pub(crate) fn set_quick(&mut self, is_quick: bool) {
+        self.options.quick = is_quick;
+        self.planner.iter_mut().for_each(|planner| planner.options.quick = is_quick);
+    }
+
     pub(super) fn begin(&mut self, board: &Board) -> Result<Board> {
         if !self.shares_its_time {
             self.budget.restart_clock();
@@ -242,7 +248,6 @@ impl Solver {
     }
 
     /// Builds the largest tables that fit, for boards with the pieces of `board`, and says what they are.
-    #[cfg(feature = "cli")]
     pub(crate) fn build_tables(&self, board: &Board) -> Result<Option<String>> {
         let problem = Problem::new(&self.puzzle, &Problem::cells_of(&self.puzzle, board))?;
         let built = Planner::new(problem, &self.options, &self.budget).build_tables(&self.budget)?;

@@ -15,6 +15,7 @@ Examples:
   movespace solve tiles \"8 6 7/2 5 4/3 0 1\"
   movespace count golf-tee --empty 3
   movespace new mine.toml
+  movespace play
 
 Exit codes: 0 answered, 1 no solution, 2 bad input, 3 stopped at a limit, 4 the system failed.";
 
@@ -59,6 +60,10 @@ pub(super) enum Command {
     Pack(super::generate::Check),
     /// Write one web page about a puzzle
     Report(super::report::Arguments),
+    /// Play a puzzle or a pack in the browser
+    Play(super::play::Play),
+    /// Write a puzzle or a pack as a static site
+    Publish(super::play::Publish),
     /// List the built-in puzzles
     List,
     /// Print a puzzle as a puzzle file, as a .tws file or as a picture
@@ -90,6 +95,13 @@ pub(super) struct PuzzleOptions {
     /// Allow only these moves, each with its inverse and powers, like U,R,F2
     #[arg(long, value_name = "MOVES", help_heading = "Changing the puzzle")]
     pub moves: Option<String>,
+}
+
+impl PuzzleOptions {
+    pub fn changes_anything(&self) -> bool {
+        let Self { puzzle: _, goal, empty, finish, metric, moves } = self;
+        goal.is_some() || empty.is_some() || finish.is_some() || metric.is_some() || moves.is_some()
+    }
 }
 
 /// What every question about boards takes.

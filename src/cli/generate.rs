@@ -1,6 +1,5 @@
 //! The `generate` and `pack` commands.
 
-use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -10,13 +9,14 @@ use serde_json::json;
 
 use super::Exit;
 use super::arguments::{Resources, Whole, positive, span};
+use super::files::save;
 use super::inputs::Puzzles;
 use super::output::{Done, Output, note};
 use super::watch::Watch;
 use crate::error::printable;
 use crate::formats::{pack, read_file};
 use crate::words::counted;
-use crate::{Difficulty, Error, GenerateOptions, Level, Pack, Result};
+use crate::{Difficulty, Error, GenerateOptions, Level, Pack, Result, Section};
 
 const LEVELS_IN_A_PACK: usize = 20;
 
@@ -89,6 +89,7 @@ pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> 
         one_solution: arguments.one_solution,
         up_to_symmetry: arguments.up_to_symmetry,
         seed: arguments.seed,
+        is_hasty: false,
     };
     let advise = |error: Error| match error.help() {
         None if error.kind() == crate::ErrorKind::Limit => {
@@ -99,8 +100,8 @@ pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> 
     let drawn = watch.during(|| puzzle.generate(&options, &watch.limits)).map_err(advise)?;
     let is_empty = drawn.levels.is_empty();
     if let Some((file, before)) = arguments.pack.as_deref().zip(before).filter(|_| !is_empty) {
-        let pack = Pack { name: None, puzzles: vec![((*puzzle).clone(), drawn.levels.clone())] };
-        save(file, &(before + &pack.sections()), arguments.append)?;
+        let pack = Pack { puzzles: vec![Section::new((*puzzle).clone(), drawn.levels.clone())], ..Pack::default() };
+        save(file, before + &pack.sections(), arguments.append)?;
         note(&format!("wrote {} to {}", counted(drawn.levels.len(), "level"), file.display()));
     }
     for level in &drawn.levels {
@@ -122,7 +123,7 @@ pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> 
 }
 
 /// What goes before the new levels. It fails before any work is done on them.
-fn text_before(file: &Path, appends: bool, name: Option<&str>) -> Result<String> {
+pub(super) fn text_before(file: &Path, appends: bool, name: Option<&str>) -> Result<String> {
     if appends {
         let text = read_file(file)?;
         pack::read(&text).map_err(|error| error.at(0..0).locate(&file.to_string_lossy(), &text, 1))?;
@@ -134,51 +135,33 @@ fn text_before(file: &Path, appends: bool, name: Option<&str>) -> Result<String>
     match file.exists() {
         true => Err(Error::input(format!("{} exists already", file.display()))
             .with_help("choose another name, or add to it with `--append`")),
-        false => Ok(pack::write_head(name)),
+        false => Ok(pack::write_head(name, None)),
     }
-}
-
-/// The file is whole or as it was.
-pub(super) fn save(file: &Path, text: &str, replaces: bool) -> Result<()> {
-    let write = || {
-        let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-        // A device or a pipe cannot be replaced.
-        if file.exists() && !file.is_file() {
-            return std::fs::write(file, text);
-        }
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(
-            file.metadata()
-                .map_or_else(|_| std::os::unix::fs::PermissionsExt::from_mode(0o666), |facts| facts.permissions()),
-        );
-        let mut new = builder
-            .tempfile_in(file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref()))?;
-        new.write_all(text.as_bytes())?;
-        if replaces { new.persist(file) } else { new.persist_noclobber(file) }.map(drop).map_err(std::io::Error::from)
-    };
-    write().map_err(|error| Error::system(format!("cannot write {}: {}", file.display(), error.kind())))
 }
 
 pub(super) fn check(arguments: &Check, output: &mut Output) -> Done<Exit> {
     let watch = Watch::new(&arguments.resources)?;
     let pack = watch.during(|| Pack::load(&arguments.file, &watch.limits))?;
     if output.is_json {
-        let puzzles: Vec<_> =
-            pack.puzzles.iter().map(|(puzzle, levels)| json!({ "name": puzzle.name(), "levels": levels })).collect();
+        let puzzles: Vec<_> = pack
+            .puzzles
+            .iter()
+            .map(|Section { puzzle, levels, .. }| json!({ "name": puzzle.name(), "levels": levels }))
+            .collect();
         return output.json(&json!({ "name": pack.name, "puzzles": puzzles })).map(|()| Exit::Answered);
     }
     let (name, count) = (
         pack.name.unwrap_or_else(|| arguments.file.display().to_string()),
-        pack.puzzles.iter().map(|(_, levels)| levels.len()).sum::<usize>(),
+        pack.puzzles.iter().map(|section| section.levels.len()).sum::<usize>(),
     );
     output.line(style(format!("{}: {}, all checked", printable(name.chars()), counted(count, "level"))).bold())?;
-    for (puzzle, levels) in &pack.puzzles {
+    for Section { puzzle, levels, .. } in &pack.puzzles {
         let width = levels.iter().map(|level| describe(level).len()).max().unwrap_or(0);
         output.line(format_args!("\n{}", printable(puzzle.name().unwrap_or("A puzzle with no name").chars())))?;
         for (level, number) in levels.iter().zip(1..) {
             let name = level.name.as_ref().map_or(String::new(), |name| format!("  {}", printable(name.chars())));
-            output.line(format_args!("{number:>4}  {:<width$}  {}{name}", describe(level), level.board))?;
+            let goal = level.goal.as_ref().map_or(String::new(), |goal| format!("  to {}", printable(goal.chars())));
+            output.line(format_args!("{number:>4}  {:<width$}  {}{goal}{name}", describe(level), level.board))?;
         }
     }
     Ok(Exit::Answered)

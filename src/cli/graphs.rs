@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 
 use super::Exit;
 use super::arguments::{Resources, span};
+use super::files::save;
+use super::generate::text_before;
 use super::output::{Done, Output, complain, note};
 use super::tables::{Table, TableFormat};
 use super::watch::Watch;
@@ -16,7 +18,7 @@ use crate::graphs::{Catalogue, Graph, Level, all_connected};
 use crate::machine::Budget;
 use crate::model::arrangements;
 use crate::words::counted;
-use crate::{Error, Result};
+use crate::{Error, Pack, Result};
 
 /// One more has a billion graphs.
 const MOST_GENERATED: usize = 10;
@@ -51,6 +53,9 @@ pub(super) struct Arguments {
     /// Only the graphs themselves, with no search
     #[arg(long)]
     brief: bool,
+    /// Also write the graphs to a new pack; a `# comment` after a graph names it
+    #[arg(long, value_name = "FILE")]
+    pack: Option<std::path::PathBuf>,
     /// How to print the table
     #[arg(long, value_enum, default_value_t = TableFormat::Text)]
     format: TableFormat,
@@ -64,7 +69,11 @@ struct Lister<'a> {
     budget: &'a Budget,
     catalogue: Catalogue<'a>,
     table: Table,
+    /// For a pack: the graphs that were listed, and their names.
+    chosen: Vec<Named>,
 }
+
+type Named = (Graph, Option<String>);
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
     let mut columns = match arguments.brief {
@@ -80,7 +89,9 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
         budget,
         catalogue: Catalogue::new(budget),
         table: Table::new(arguments.format, columns),
+        chosen: Vec::new(),
     };
+    let head = arguments.pack.as_deref().map(|file| text_before(file, false, Some("Beads"))).transpose()?;
     let exit = match &arguments.vertices {
         Some(vertices) => lister.generate(vertices.clone(), output).map(|()| Exit::Answered),
         None => lister.read(arguments.file.as_deref().unwrap_or("-"), output),
@@ -90,7 +101,16 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
         lister.table.flush(output)?;
         output.flush()?;
     }
-    exit
+    let exit = exit?;
+    if let Some((file, head)) = arguments.pack.as_deref().zip(head).filter(|_| exit == Exit::Answered) {
+        if lister.chosen.is_empty() {
+            return Err(Error::input("no graph is left for a pack").with_help("loosen the filters").into());
+        }
+        let pack = Pack { puzzles: lister.catalogue.pack(&lister.chosen)?, ..Pack::default() };
+        save(file, head + &pack.sections(), false)?;
+        note(&format!("wrote {} to {}", counted(pack.puzzles.len(), "graph"), file.display()));
+    }
+    Ok(exit)
 }
 
 impl Lister<'_> {
@@ -104,7 +124,7 @@ impl Lister<'_> {
         for vertices in counts {
             let all = self.watch.during(|| all_connected(vertices, self.arguments.min_degree, self.budget))?;
             for batch in all.chunks(GRAPHS_PER_BATCH) {
-                self.list(&batch.iter().map(|&bits| Graph { vertices, bits }).collect::<Vec<_>>(), output)?;
+                self.list(&batch.iter().map(|&bits| (Graph { vertices, bits }, None)).collect::<Vec<_>>(), output)?;
             }
         }
         Ok(())
@@ -156,18 +176,21 @@ impl Lister<'_> {
     }
 
     /// Returns how many of `graphs` pass the filters.
-    fn list(&mut self, graphs: &[Graph], output: &mut Output) -> Done<usize> {
+    fn list(&mut self, graphs: &[Named], output: &mut Output) -> Done<usize> {
         let (arguments, catalogue) = (self.arguments, &self.catalogue);
-        let rows = self.budget.map(graphs.iter(), |&graph| row(graph, arguments, catalogue))?;
+        let rows = self.budget.map(graphs.iter(), |&(graph, _)| row(graph, arguments, catalogue))?;
+        let listed = graphs.iter().zip(&rows).filter(|(_, row)| row.is_some() && arguments.pack.is_some());
+        self.chosen.extend(listed.map(|(graph, _)| graph.clone()));
         let count = rows.iter().flatten().count();
         rows.into_iter().flatten().try_for_each(|row| self.table.add(row, output))?;
         output.flush().map(|()| count)
     }
 }
 
-fn parse(line: &str) -> Result<Graph> {
-    match read_graph6(line)? {
-        (vertices, edges) if vertices <= Graph::MOST_VERTICES => Ok(Graph::new(vertices, edges).canonical()),
+fn parse(line: &str) -> Result<Named> {
+    let (graph, name) = line.split_once('#').map_or((line, None), |(graph, name)| (graph, Some(name.trim().into())));
+    match read_graph6(graph.trim())? {
+        (vertices, edges) if vertices <= Graph::MOST_VERTICES => Ok((Graph::new(vertices, edges).canonical(), name)),
         _ => Err(Error::input(format!("this graph has more than {} vertices", Graph::MOST_VERTICES))
             .with_help("ask about it alone, as `beads:graph6=TEXT`")),
     }

@@ -1,18 +1,22 @@
 //! The command line: arguments in, text or JSON out.
 
 mod arguments;
+mod assets;
 mod cache;
 mod catalogue;
 mod census;
 mod drawing;
 mod export;
+mod files;
 mod generate;
 mod graphs;
 mod inputs;
 mod npuzzle;
 mod output;
+mod play;
 mod replay;
 mod report;
+mod server;
 mod simulate;
 mod solve;
 mod structure;
@@ -86,6 +90,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Generate(arguments) => generate::generate(arguments, &mut output),
         Command::Pack(arguments) => generate::check(arguments, &mut output),
         Command::Report(arguments) => report::run(arguments, &mut output),
+        Command::Play(arguments) => play::play(arguments, &mut output),
+        Command::Publish(arguments) => play::publish(arguments, &mut output),
         Command::List => catalogue::list(&mut output),
         Command::Show(arguments) => catalogue::show(arguments, &mut output),
         Command::New(arguments) => catalogue::new(arguments, &mut output),

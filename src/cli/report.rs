@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::Exit;
 use super::arguments::Question;
-use super::generate::save;
+use super::files::{make_folder, save};
 use super::inputs::for_each_board;
 use super::output::{Done, Output, note};
 use crate::Error;
@@ -53,8 +53,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
             None => output.write(&report.page)?,
         }
         if let Some(folder) = &arguments.svg {
-            std::fs::create_dir_all(folder)
-                .map_err(|error| Error::system(format!("cannot make {}: {error}", folder.display())))?;
+            make_folder(folder)?;
             report.drawings.iter().try_for_each(|(name, drawing)| save(&folder.join(name), drawing, false))?;
             note(&format!("wrote {} to {}", counted(report.drawings.len(), "drawing"), folder.display()));
         }

@@ -7,7 +7,6 @@ mod trials;
 
 pub(crate) use lottery::{Lottery, hardest_of_all};
 pub use players::Player;
-#[cfg(feature = "cli")]
 pub(crate) use players::{Ending, Playground, Run};
 pub(crate) use trials::{Start, Tally, Trials};
 

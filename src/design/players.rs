@@ -26,7 +26,6 @@ pub enum Player {
     Greedy,
 }
 
-#[cfg(feature = "cli")]
 impl Player {
     pub(crate) const NAMES: [(&str, Self); 3] =
         [("random", Self::Random), ("no-loop", Self::NoLoop), ("greedy", Self::Greedy)];

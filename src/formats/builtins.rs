@@ -13,7 +13,6 @@ pub(crate) struct Family {
     pub arguments: &'static str,
     /// The arguments when none are given. Each one that is given takes the place of one of these.
     pub default: &'static str,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `movespace list` shows it"))]
     pub summary: &'static str,
     write: fn(&Arguments) -> Result<String>,
 }
@@ -74,7 +73,6 @@ pub(super) fn unknown(name: &str) -> Error {
 }
 
 /// A commented puzzle file to start from.
-#[cfg(feature = "cli")]
 pub(crate) fn starter(rules: crate::Rules) -> &'static str {
     match rules {
         crate::Rules::Permute => include_str!("starters/permute.toml"),

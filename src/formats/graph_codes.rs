@@ -56,12 +56,10 @@ pub(crate) fn read_graph6(text: &str) -> Result<(usize, Vec<[Cell; 2]>)> {
     Ok((vertices, pairs(vertices).zip(bits).filter_map(|(pair, is_edge)| is_edge.then_some(pair)).collect()))
 }
 
-#[cfg(feature = "cli")]
 pub(crate) fn write_id(vertices: usize, bits: u64) -> String {
     base64::engine::general_purpose::STANDARD.encode(&bits.to_le_bytes()[..pairs(vertices).count().div_ceil(8)])
 }
 
-#[cfg(feature = "cli")]
 pub(crate) fn write_graph6(vertices: usize, bits: u64) -> String {
     let digits =
         (0..pairs(vertices).count().div_ceil(6)).map(|digit| ((bits >> (6 * digit)) as u8).reverse_bits() >> 2);

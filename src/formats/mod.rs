@@ -12,17 +12,12 @@ mod twisty;
 
 use std::path::Path;
 
-pub(crate) use graph_codes::pairs;
-pub(crate) use text::{normalise, read_file};
-pub(crate) use toml::pack::{self, LevelText};
-#[cfg(feature = "cli")]
-pub(crate) use {
-    boards::{board_lines, tile_size},
-    builtins::{FAMILIES, starter},
-    graph_codes::{read_graph6, write_graph6, write_id},
-    overrides::TILE_GOALS,
-    text::read_stream,
-};
+pub(crate) use boards::{board_lines, tile_size};
+pub(crate) use builtins::{FAMILIES, starter};
+pub(crate) use graph_codes::{pairs, read_graph6, write_graph6, write_id};
+pub(crate) use overrides::TILE_GOALS;
+pub(crate) use text::{normalise, read_file, read_stream};
+pub(crate) use toml::pack;
 
 use crate::{Error, Puzzle, Result};
 

@@ -86,7 +86,7 @@ impl Puzzle {
         Ok(steps)
     }
 
-    fn find_step(&self, ends: (usize, usize)) -> Option<usize> {
+    pub(crate) fn find_step(&self, ends: (usize, usize)) -> Option<usize> {
         self.steps.binary_search_by_key(&ends, |step| step.action.ends()).ok()
     }
 

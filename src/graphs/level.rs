@@ -1,13 +1,13 @@
 //! A graph as a level: how many boards, how many moves, and whether it is dull.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::Graph;
 use crate::design::{Ending, Playground, Run};
-use crate::machine::Budget;
+use crate::machine::{Budget, lock};
 use crate::model::Cell;
 use crate::{Player, Result};
 
@@ -110,7 +110,7 @@ impl<'a> Catalogue<'a> {
     }
 
     fn ease(&self, graph: Graph) -> Result<Ease> {
-        let known = || self.eases.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || lock(&self.eases);
         if let Some(&ease) = known().get(&graph) {
             return Ok(ease);
         }
@@ -126,19 +126,24 @@ impl<'a> Catalogue<'a> {
         Ok(ease)
     }
 
+    /// The starts that need `diameter` moves: the place of the goal's hole, and the home of the bead on each vertex.
+    pub(super) fn variations(&self, graph: Graph, diameter: usize) -> Result<Vec<(Cell, Vec<Cell>)>> {
+        let (around, mut variations) = (graph.around(), Vec::new());
+        for hole in 0..graph.vertices {
+            let boards = self.census(graph).boards_at(&around[..graph.vertices], hole, diameter, self.budget)?;
+            variations.extend(boards.into_iter().map(|beads| (hole, beads)));
+        }
+        Ok(variations)
+    }
+
     /// From variations drawn evenly. The seed is the graph, so its figure never changes.
     fn greedy_moves(&self, graph: Graph, diameter: usize) -> Result<u64> {
-        let (around, mut variations) = (graph.around(), Vec::new());
         let pack = |beads: &[Cell]| beads.iter().rev().fold(0, |all, &bead| all << 4 | bead as u64);
-        let goal = pack(&(0..graph.vertices).collect::<Vec<_>>());
-        for hole in 0..graph.vertices {
-            for beads in self.census(graph).boards_at(&around[..graph.vertices], hole, diameter, self.budget)? {
-                variations.push((
-                    Beads(goal, hole),
-                    Beads(pack(&beads), beads.iter().position(|&bead| bead == hole).unwrap_or(0)),
-                ));
-            }
-        }
+        let (around, goal) = (graph.around(), pack(&(0..graph.vertices).collect::<Vec<_>>()));
+        let ends = |(hole, beads): (Cell, Vec<Cell>)| {
+            (Beads(goal, hole), Beads(pack(&beads), beads.iter().position(|&bead| bead == hole).unwrap_or(0)))
+        };
+        let variations: Vec<_> = self.variations(graph, diameter)?.into_iter().map(ends).collect();
         let (mut random, mut run, mut moves) = (Rng::with_seed(graph.bits), Run::new(), 0);
         for _ in 0..GREEDY_RUNS {
             let (goal, start) = variations[random.u64(..variations.len() as u64) as usize];

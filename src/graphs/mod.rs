@@ -3,6 +3,7 @@
 mod canonical;
 mod graph;
 mod level;
+mod pack;
 
 pub(crate) use canonical::all_connected;
 pub(crate) use graph::Graph;

@@ -1,11 +1,10 @@
 //! [`Limits`] at work: the memory in use, the deadline, the threads and the progress of one job.
 
-use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
-use super::{Cache, Instructions, Tuning, memory};
+use super::{Cache, Instructions, Tuning, clock, memory};
 use crate::words::bytes;
 use crate::{Error, Limits, Progress, Result};
 
@@ -18,11 +17,11 @@ pub(crate) struct Budget {
     pub memory: u64,
     pub instructions: Instructions,
     /// The threads beside the caller's, started when there is first work for them.
-    helpers: OnceLock<Option<rayon::ThreadPool>>,
+    pub(super) helpers: OnceLock<Option<rayon::ThreadPool>>,
     used: Arc<AtomicU64>,
     /// Why a table could not be kept on disk.
     pub unsaved: OnceLock<std::io::Error>,
-    deadline: Option<Instant>,
+    deadline: Option<Duration>,
     depth: AtomicUsize,
     boards: AtomicU64,
     total: AtomicU64,
@@ -62,8 +61,13 @@ impl Budget {
 
     /// Gives the next question the whole time limit.
     pub fn restart_clock(&mut self) {
-        self.deadline = self.limits.time.and_then(|time| Instant::now().checked_add(time));
+        self.deadline = self.limits.time.and_then(|time| clock::now().checked_add(time));
         self.expect(None);
+    }
+
+    /// Gives the next questions another time limit, and another flag to stop them.
+    pub fn renew(&mut self, time: Duration, cancel: Option<Arc<AtomicBool>>) {
+        (self.limits.time, self.limits.cancel) = (Some(time), cancel);
     }
 
     pub fn tuning(&self) -> Tuning {
@@ -84,7 +88,7 @@ impl Budget {
     }
 
     pub fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline.map(|deadline| deadline.saturating_sub(clock::now()))
     }
 
     /// A budget for a last, short piece of work after this one's time is up or its job was cancelled.
@@ -100,7 +104,7 @@ impl Budget {
             return Err(Error::limit("interrupted"));
         }
         match self.limits.time.zip(self.deadline) {
-            Some((time, deadline)) if Instant::now() >= deadline => {
+            Some((time, deadline)) if clock::now() >= deadline => {
                 Err(Error::limit(format!("the time limit of {} s is up", time.as_secs_f64())))
             }
             _ => Ok(()),
@@ -139,73 +143,5 @@ impl Budget {
             let total = Some(self.total.load(Relaxed)).filter(|&total| total > 0);
             report(Progress { depth: self.depth.load(Relaxed), boards, total });
         }
-    }
-
-    /// Deals `tasks` out to the threads, each with a state of its own, and returns those states.
-    pub fn share<Task: Send, State: Send>(
-        &self,
-        tasks: impl ExactSizeIterator<Item = Task> + Send,
-        new_state: impl Fn() -> Result<State> + Sync,
-        work: impl Fn(&mut State, Task) -> Result<()> + Sync,
-    ) -> Result<Vec<State>> {
-        self.share_among(self.threads, tasks, new_state, work)
-    }
-
-    /// Like `share`, with at most `threads` threads.
-    pub fn share_among<Task: Send, State: Send>(
-        &self,
-        threads: usize,
-        mut tasks: impl ExactSizeIterator<Item = Task> + Send,
-        new_state: impl Fn() -> Result<State> + Sync,
-        work: impl Fn(&mut State, Task) -> Result<()> + Sync,
-    ) -> Result<Vec<State>> {
-        let (count, workers) = (tasks.len(), threads.min(tasks.len()).max(1));
-        // Each thread starts on the same stretch of tasks every time, whose memory its cache may
-        // still hold. Then it helps the others from their far ends.
-        let stretch = |_| Mutex::new(tasks.by_ref().take(count.div_ceil(workers)).collect::<VecDeque<Task>>());
-        let (queues, has_failed): (Vec<_>, _) = ((0..workers).map(stretch).collect(), AtomicBool::new(false));
-        let queue = |index: usize| queues[index % workers].lock().unwrap_or_else(PoisonError::into_inner);
-        let run = |own: usize| {
-            let mut state = new_state()?;
-            for other in own..own + workers {
-                let next = || if other == own { queue(own).pop_front() } else { queue(other).pop_back() };
-                while let Some(task) = next().filter(|_| !has_failed.load(Relaxed)) {
-                    self.check()?;
-                    work(&mut state, task)?;
-                }
-            }
-            Ok(state)
-        };
-        let worker = &|own| run(own).inspect_err(|_| has_failed.store(true, Relaxed));
-        // If the system gives no threads, this one takes all the tasks.
-        let start = || rayon::ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
-        let Some(pool) = (workers > 1).then(|| self.helpers.get_or_init(start).as_ref()).flatten() else {
-            return Ok(vec![worker(0)?]);
-        };
-        let mut results: Vec<Option<Result<State>>> = (1..workers).map(|_| None).collect();
-        let own = pool.in_place_scope(|scope| {
-            results.iter_mut().zip(1..).for_each(|(result, own)| scope.spawn(move |_| *result = Some(worker(own))));
-            worker(0)
-        });
-        std::iter::once(own).chain(results.into_iter().flatten()).collect()
-    }
-
-    /// `work` for each task, on all threads, with the results in the order of the tasks.
-    pub fn map<Task: Send, Out: Send>(
-        &self,
-        tasks: impl ExactSizeIterator<Item = Task> + Send,
-        work: impl Fn(Task) -> Result<Out> + Sync,
-    ) -> Result<Vec<Out>> {
-        let states = self.share(
-            tasks.enumerate(),
-            || Ok(Vec::new()),
-            |results, (index, task)| {
-                results.push((index, work(task)?));
-                Ok(())
-            },
-        )?;
-        let mut results: Vec<_> = states.into_iter().flatten().collect();
-        results.sort_unstable_by_key(|&(index, _)| index);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 }

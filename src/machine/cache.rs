@@ -199,7 +199,6 @@ impl Cache {
 
 impl Entry {
     /// `None` if the file is unfinished, of the wrong length, or of another version.
-    #[cfg(feature = "cli")]
     pub fn title(&self) -> Option<String> {
         let (header, title) = Header::read(&mut open(&self.path)?)?;
         (!self.is_partial && header.span().1 == self.bytes).then_some(title)

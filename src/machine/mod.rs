@@ -2,13 +2,16 @@
 
 mod budget;
 mod cache;
+mod clock;
 mod instructions;
 mod memory;
+mod threads;
 
 pub(crate) use budget::{Budget, Reservation};
 pub(crate) use cache::{Cache, TableName};
 pub(crate) use instructions::{Instructions, prefetch};
 pub(crate) use memory::{Stored, Words};
+pub(crate) use threads::lock;
 
 /// Choices that the engine makes by itself, open to tests so that they reach every path.
 #[derive(Clone, Copy, Debug, Default)]

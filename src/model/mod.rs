@@ -15,7 +15,7 @@ pub(crate) use goal::{Goal, arrangements, next_arrangement};
 pub(crate) use moves::{Carry, Child, Game, Move, Turn};
 pub(crate) use puzzle::{Generator, Role};
 pub use puzzle::{Metric, Puzzle, Rules};
-pub(crate) use shape::{Lattice, Place, Shape};
+pub(crate) use shape::{Lattice, Place, Point, Shape, round_a_circle};
 pub(crate) use steps::Step;
 pub(crate) use transform::Transform;
 

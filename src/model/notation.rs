@@ -22,7 +22,6 @@ impl Puzzle {
     }
 
     /// One move of the metric, given as its single steps: `R2`, `U3`, `4-5`, or `3-1-0, 0-2-5`.
-    #[cfg(feature = "cli")]
     pub(crate) fn notation(&self, steps: &[usize], uses_letters: bool) -> String {
         let step = &self.steps[steps[0]];
         let repeats = if steps.len() > 1 { steps.len().to_string() } else { String::new() };

@@ -14,6 +14,9 @@ pub(crate) enum Lattice {
 /// A row and a column, or a step between two of them.
 pub(crate) type Place = (i32, i32);
 
+/// A point of a drawing: across, and down.
+pub(crate) type Point = (f64, f64);
+
 impl Lattice {
     pub fn directions(self) -> &'static [Place] {
         match self {
@@ -30,6 +33,8 @@ pub(crate) struct Shape {
     pub places: Vec<Place>,
     /// For a graph, what touches what. Its cells are drawn in one row.
     pub edges: Option<Vec<[Cell; 2]>>,
+    /// For a graph, where its file wants the cells drawn.
+    pub layout: Option<Vec<Point>>,
     cells: FxHashMap<Place, Cell>,
 }
 
@@ -37,7 +42,7 @@ impl Shape {
     pub fn new(lattice: Lattice, places: Vec<Place>) -> Self {
         let places = shifted_to_origin(places);
         let cells = places.iter().enumerate().map(|(cell, &place)| (place, cell)).collect();
-        Self { lattice, places, edges: None, cells }
+        Self { lattice, places, edges: None, layout: None, cells }
     }
 
     /// Rows of squares that all start in the first column.
@@ -48,6 +53,10 @@ impl Shape {
 
     pub fn graph(cells: usize, edges: Vec<[Cell; 2]>) -> Self {
         Self { edges: Some(edges), ..Self::from_rows([cells]) }
+    }
+
+    pub fn with_layout(self, points: Vec<Point>) -> Self {
+        Self { layout: Some(points), ..self }
     }
 
     pub fn len(&self) -> usize {
@@ -130,4 +139,14 @@ fn shifted_to_origin(places: Vec<Place>) -> Vec<Place> {
     let top = places.iter().map(|place| place.0).min().unwrap_or(0);
     let left = places.iter().map(|place| place.1).min().unwrap_or(0);
     places.into_iter().map(|(row, column)| (row - top, column - left)).collect()
+}
+
+/// The points of cells that go clockwise round a circle of radius 1 in this order, from the top.
+pub(crate) fn round_a_circle(order: &[Cell]) -> Vec<Point> {
+    let mut points = vec![(0.0, 0.0); order.iter().max().map_or(0, |last| last + 1)];
+    for (place, &cell) in order.iter().enumerate() {
+        let (sine, cosine) = (std::f64::consts::TAU * place as f64 / order.len() as f64).sin_cos();
+        points[cell] = (sine, -cosine);
+    }
+    points
 }

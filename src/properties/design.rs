@@ -159,7 +159,12 @@ fn asking_for_more_levels_than_exist_gives_them_all() {
             serde_json::json!(puzzle.generate(&options, &limits(rng)).unwrap().levels)
         );
         if !levels.is_empty() {
-            let text = Pack { name: Some("it's \"so\"".into()), puzzles: vec![(puzzle.clone(), levels)] }.to_toml();
+            let text = Pack {
+                name: Some("it's \"so\"".into()),
+                about: None,
+                puzzles: vec![crate::Section::new(puzzle.clone(), levels)],
+            }
+            .to_toml();
             assert_eq!(Pack::from_toml(&text, &limits(rng)).unwrap_or_else(|error| panic!("{error}")).to_toml(), text);
         }
     });

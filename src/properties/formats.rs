@@ -100,7 +100,6 @@ fn damaged_text_is_read_or_refused_with_a_place() {
                     "{error}"
                 );
             }
-            #[cfg(feature = "cli")]
             assert!(crate::formats::tile_size(&text).err().is_none_or(|error| error.help().is_some()));
         }
     });

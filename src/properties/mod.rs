@@ -6,6 +6,7 @@ mod census;
 mod design;
 mod formats;
 mod guided;
+mod play;
 mod puzzles;
 mod reference;
 mod solve;

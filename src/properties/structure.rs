@@ -161,7 +161,6 @@ fn large_groups_have_the_order_of_their_chain() {
     });
 }
 
-#[cfg(feature = "cli")]
 mod catalogue {
     use super::*;
     use crate::graphs::{Catalogue, Graph, all_connected};

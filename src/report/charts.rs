@@ -1,6 +1,7 @@
 //! The histogram of depths, and the state graph.
 
-use super::picture::{rainbow, svg};
+use super::picture::svg;
+use crate::look::rainbow;
 use crate::search::distances;
 use crate::words::{counted, grouped};
 

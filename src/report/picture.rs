@@ -3,8 +3,8 @@
 use std::f64::consts::TAU;
 
 use super::escape;
-use crate::graphs::Graph;
-use crate::model::{Cell, HOLE, Lattice, Move, Piece};
+use crate::look;
+use crate::model::{Cell, HOLE, Lattice, Move, Piece, Point};
 use crate::{Board, Puzzle, Rules};
 
 /// The distance between neighbouring cells.
@@ -12,19 +12,6 @@ const PITCH: f64 = 44.0;
 const MARGIN: f64 = 30.0;
 const INK: &str = "#1f2430";
 const FRAME: &str = "#e9e6df";
-const NAMED_COLOURS: [(&str, &str); 9] = [
-    ("red", "#f0776c"),
-    ("green", "#6fcf97"),
-    ("blue", "#6fa8f5"),
-    ("yellow", "#f6d55c"),
-    ("orange", "#f7a857"),
-    ("purple", "#b99af0"),
-    ("magenta", "#f08fd0"),
-    ("cyan", "#6fd8e0"),
-    ("white", "#ffffff"),
-];
-
-type Point = (f64, f64);
 
 pub(super) fn svg((width, height): Point, title: &str, body: &str) -> String {
     format!(
@@ -32,11 +19,6 @@ pub(super) fn svg((width, height): Point, title: &str, body: &str) -> String {
          role=\"img\" font-family=\"system-ui, sans-serif\" text-anchor=\"middle\"><title>{}</title>{body}</svg>",
         escape(title)
     )
-}
-
-/// A colour from red through green to violet, light enough for dark text.
-pub(super) fn rainbow(share: f64) -> String {
-    format!("hsl({:.0},72%,73%)", 4.0 + 276.0 * share)
 }
 
 pub(super) struct Painter<'a> {
@@ -47,52 +29,15 @@ pub(super) struct Painter<'a> {
     colours: Vec<String>,
 }
 
-/// In units of the pitch. The vertices of a graph go round a circle.
-fn centres(puzzle: &Puzzle) -> Vec<Point> {
-    let (shape, count) = (&puzzle.shape, puzzle.cells());
-    let Some(edges) = &shape.edges else {
-        let (across, down) = if shape.lattice == Lattice::Hex {
-            (0.5, 0.866)
-        } else {
-            (1.0, if puzzle.legend.sets.len() > 1 { 1.3 } else { 1.0 })
-        };
-        return shape.places.iter().map(|&(row, column)| (f64::from(column) * across, f64::from(row) * down)).collect();
-    };
-    let order: Vec<Cell> = if count <= Graph::MOST_VERTICES {
-        Graph::new(count, edges.iter().copied()).layout()
-    } else {
-        (0..count).collect()
-    };
-    let (radius, mut centres) = ((count as f64 * 1.5 / TAU).max(0.9), vec![(0.0, 0.0); count]);
-    for (place, cell) in order.into_iter().enumerate() {
-        let (sine, cosine) = (TAU * place as f64 / count as f64).sin_cos();
-        centres[cell] = (radius * (1.0 + sine), radius * (1.0 - cosine));
-    }
-    centres
-}
-
 impl<'a> Painter<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Self {
         let centres: Vec<Point> =
-            centres(puzzle).into_iter().map(|(x, y)| (MARGIN + x * PITCH, MARGIN + y * PITCH)).collect();
+            look::centres(puzzle).into_iter().map(|(x, y)| (MARGIN + x * PITCH, MARGIN + y * PITCH)).collect();
         let size = centres
             .iter()
             .fold((0.0f64, 0.0f64), |size, centre| (size.0.max(centre.0 + MARGIN), size.1.max(centre.1 + MARGIN)));
-        let named = |label: &str| {
-            NAMED_COLOURS
-                .iter()
-                .find(|(name, _)| [*name, &name[..1]].contains(&&*label.to_lowercase()))
-                .map(|(_, colour)| (*colour).to_owned())
-        };
-        let kinds = &puzzle.legend.kinds;
-        let by_name: Option<Vec<String>> =
-            [Some(String::new())].into_iter().chain(kinds[1..].iter().map(|kind| named(&kind.label))).collect();
-        let by_place = || {
-            (0..kinds.len())
-                .map(|kind| rainbow(kind.saturating_sub(1) as f64 / (kinds.len() as f64 - 2.0).max(1.0)))
-                .collect()
-        };
-        Self { puzzle, centres, size, colours: by_name.unwrap_or_else(by_place) }
+        let colours = look::colours(&puzzle.legend).into_iter().map(|colour| colour.css).collect();
+        Self { puzzle, centres, size, colours }
     }
 
     fn is_round(&self) -> bool {

@@ -26,7 +26,6 @@ pub use options::{Algorithm, Heuristic, SolveOptions, Work};
 pub(crate) use pegs::PegSearch;
 pub(crate) use planner::{Doubt, Found, Planner};
 pub(crate) use problem::Problem;
-#[cfg(feature = "cli")]
 pub(crate) use problem::distances;
 
 pub(crate) use route::{Route, Walk};

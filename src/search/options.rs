@@ -36,7 +36,6 @@ pub enum Heuristic {
     Pdb,
 }
 
-#[cfg(feature = "cli")]
 impl Algorithm {
     pub(crate) const NAMES: [(&str, Self); 5] = [
         ("auto", Self::Auto),
@@ -47,7 +46,6 @@ impl Algorithm {
     ];
 }
 
-#[cfg(feature = "cli")]
 impl Heuristic {
     pub(crate) const NAMES: [(&str, Self); 5] = [
         ("auto", Self::Auto),

@@ -64,7 +64,7 @@ enum Shortest {
 
 pub(crate) struct Planner {
     pub problem: Arc<Problem>,
-    options: SolveOptions,
+    pub options: SolveOptions,
     solvability: Solvability,
     /// `None` where it stands no chance, or another method was asked for.
     exhaustive: Option<Exhaustive>,
@@ -95,7 +95,6 @@ impl Planner {
         self.guided.estimate(board).unwrap_or(0)
     }
 
-    #[cfg(feature = "cli")]
     pub fn build_tables(&mut self, budget: &Budget) -> crate::Result<Option<String>> {
         self.guided.build_largest(budget)
     }

@@ -9,7 +9,6 @@ mod family;
 mod group;
 mod loops;
 mod orbits;
-#[cfg(feature = "cli")]
 mod parity;
 mod position_class;
 mod sliding;
@@ -27,7 +26,6 @@ pub(crate) use factor::{Bar, Factor};
 pub(crate) use family::{Family, placements};
 pub(crate) use group::Obstacle;
 pub(crate) use orbits::{Homes, Orbits, is_odd};
-#[cfg(feature = "cli")]
 pub(crate) use parity::has_wrong_parity;
 pub(crate) use position_class::PositionClasses;
 pub(crate) use sliding::way_to;

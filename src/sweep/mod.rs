@@ -7,7 +7,6 @@ mod dense;
 mod sparse;
 mod state_graph;
 
-#[cfg(feature = "cli")]
 pub(crate) use dense::OneHole;
 pub(crate) use dense::{
     Cells, Floor, Layout, PatternState, PatternTable, Placements, Table, TileGoal, TileState, TileTable,

@@ -27,7 +27,6 @@ impl<'a> StateGraph<'a> {
         self.boards.len()
     }
 
-    #[cfg(feature = "cli")]
     pub fn board(&self, number: usize) -> &[Piece] {
         self.boards.get(number)
     }

@@ -7,13 +7,11 @@ mod goal;
 mod marks;
 mod picture;
 mod pieces;
-#[cfg(feature = "cli")]
 mod tiles;
 
 pub(super) use goal::{goal_from_marks, read_goal, spell_goal};
 pub(super) use picture::{draw_picture, read_picture, read_shape};
 pub(super) use pieces::PieceReader;
-#[cfg(feature = "cli")]
 pub(crate) use tiles::tile_size;
 
 use super::text::{normalise, span_of};
@@ -52,7 +50,6 @@ impl Puzzle {
     }
 
     /// Whether `text` is a scramble file or one pattern, whose boards take several lines each.
-    #[cfg(feature = "cli")]
     pub(crate) fn holds_positions(&self, text: &str) -> bool {
         twisty::read_positions(self, text)
             .is_some_and(|boards| boards.iter().all(Result::is_ok) || text.contains("Scramble"))
@@ -78,7 +75,6 @@ impl Puzzle {
 }
 
 /// The lines of a list that have a board on them, each with its number. Without a puzzle, the boards are of tiles.
-#[cfg(feature = "cli")]
 pub(crate) fn board_lines<'t>(puzzle: Option<&Puzzle>, text: &'t str) -> Vec<(&'t str, usize)> {
     let reader = puzzle.map(PieceReader::new);
     let vocabulary = reader.as_ref().map_or_else(|| goal::any_labels(Rules::Slide), PieceReader::vocabulary);

@@ -3,7 +3,7 @@
 use super::fields::Field;
 use crate::Result;
 use crate::formats::check_size;
-use crate::model::{Cell, Lattice, Place, Shape};
+use crate::model::{Cell, Lattice, Place, Point, Shape};
 
 /// Every pair of centres is measured.
 const MOST_CENTRES: usize = 5_000;
@@ -14,11 +14,7 @@ const TOUCHING: std::ops::RangeInclusive<f64> = 0.5..=1.5;
 pub(super) fn read(field: &Field) -> Result<Shape> {
     let fields = field.list()?;
     check_size(fields.len(), MOST_CENTRES, "centres").map_err(|error| error.at(field.span()))?;
-    let centre = |field: &Field| match field.list()?.iter().map(Field::real).collect::<Result<Vec<_>>>()?[..] {
-        [x, y] => Ok((x, y)),
-        _ => Err(field.fault("a centre has two coordinates", "write it like [0.5, 0.866]")),
-    };
-    let centres: Vec<(f64, f64)> = fields.iter().map(centre).collect::<Result<_>>()?;
+    let centres: Vec<Point> = fields.iter().map(Field::point).collect::<Result<_>>()?;
     let mut edges: Vec<[Cell; 2]> = Vec::new();
     for [a, b] in crate::formats::pairs(centres.len()) {
         let distance = (centres[a].0 - centres[b].0).hypot(centres[a].1 - centres[b].1);
@@ -36,8 +32,9 @@ pub(super) fn read(field: &Field) -> Result<Shape> {
             "neighbours should be one unit apart, like [[0, 0], [1, 0], [0.5, 0.866]]",
         ));
     };
-    let (graph, angle) =
+    let (mut graph, angle) =
         (Shape::graph(centres.len(), edges), (centres[b].1 - centres[a].1).atan2(centres[b].0 - centres[a].0));
+    graph.layout = Some(centres.clone());
     let drawn = |(sixths, mirror): (u8, f64)| {
         let (sine, cosine) = (angle + f64::from(sixths) * std::f64::consts::FRAC_PI_3).sin_cos();
         let place = |&(x, y): &(f64, f64)| -> Option<Place> {

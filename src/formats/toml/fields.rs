@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use toml_edit::{Document, Item, TableLike, Value};
 
+use crate::model::Point;
 use crate::words::{quoted, suggest};
 use crate::{Error, Result};
 
@@ -111,6 +112,13 @@ impl<'a> Field<'a> {
     pub fn real(&self) -> Result<f64> {
         let real = self.value.and_then(|value| value.as_float().or(value.as_integer().map(|number| number as f64)));
         self.expect(real.filter(|real| real.is_finite()), "a number", "0.866")
+    }
+
+    pub fn point(&self) -> Result<Point> {
+        match self.list()?.iter().map(Field::real).collect::<Result<Vec<_>>>()?[..] {
+            [x, y] => Ok((x, y)),
+            _ => Err(self.fault("a point has two coordinates", "write it like [0.5, 0.866]")),
+        }
     }
 
     pub fn flag(&self) -> Result<bool> {

@@ -2,6 +2,7 @@
 
 mod centres;
 mod fields;
+mod layout;
 mod moves;
 pub(crate) mod pack;
 mod shorthands;
@@ -20,9 +21,9 @@ use crate::{Error, Metric, Puzzle, Result, Rules};
 use fields::{Field, Table};
 
 const FORMAT: usize = 1;
-const KEYS: [&str; 14] = [
-    "format", "name", "rules", "lattice", "board", "edges", "centres", "goal", "start", "metric", "legend", "twists",
-    "sets", "moves",
+const KEYS: [&str; 15] = [
+    "format", "name", "rules", "lattice", "board", "edges", "centres", "layout", "goal", "start", "metric", "legend",
+    "twists", "sets", "moves",
 ];
 const LATTICES: [(&str, Lattice); 2] = [("square", Lattice::Square), ("hex", Lattice::Hex)];
 
@@ -48,7 +49,7 @@ fn build(table: &Table) -> Result<Puzzle> {
     if let Some(field) = table.get("pack") {
         return Err(field.fault(
             "this is a pack of levels, and not a puzzle",
-            "`movespace pack FILE` checks it and lists its levels",
+            "`movespace play FILE` plays it, and `movespace pack FILE` lists its levels",
         ));
     }
     // A later format may have keys that this one does not know, so it is checked first.
@@ -90,7 +91,10 @@ fn build(table: &Table) -> Result<Puzzle> {
     };
 
     let sets = table.get("sets").map(|field| sets(&field)).transpose()?;
-    let shape = shape(table, rules, peg_marks, sets.as_deref())?;
+    let mut shape = shape(table, rules, peg_marks, sets.as_deref())?;
+    if let Some(field) = table.get("layout") {
+        shape.layout = Some(layout::read(&field, &shape)?);
+    }
     let sets = match (sets, table.get("twists")) {
         (Some(_), Some(field)) => {
             return Err(field.fault("`twists` stands beside `sets`", "give each set its own `twists`"));

@@ -12,7 +12,15 @@ const FORMAT: usize = 1;
 /// A pack as its file has it, before any level is solved.
 pub(crate) struct PackText {
     pub name: Option<String>,
-    pub puzzles: Vec<(Puzzle, Vec<LevelText>)>,
+    pub about: Option<String>,
+    pub puzzles: Vec<SectionText>,
+}
+
+pub(crate) struct SectionText {
+    pub puzzle: Puzzle,
+    pub levels: Vec<LevelText>,
+    pub group: Option<String>,
+    pub greedy_mean: Option<f64>,
 }
 
 pub(crate) struct LevelText {
@@ -20,8 +28,15 @@ pub(crate) struct LevelText {
     pub par: Option<usize>,
     pub is_proved: bool,
     pub name: Option<String>,
+    pub goal: Option<String>,
     /// Where it is in the file.
     pub span: Range<usize>,
+}
+
+/// Whether `text` is meant as a pack, however wrong it may be.
+pub(crate) fn is_pack(text: &str) -> bool {
+    let mut keys = text.lines().filter_map(|line| line.split_once('=')).map(|(key, _)| key.trim());
+    keys.find(|key| ["pack", "rules"].contains(key)) == Some("pack")
 }
 
 /// Errors are marked but not located.
@@ -34,17 +49,22 @@ pub(crate) fn read(text: &str) -> Result<PackText> {
         let help = format!("this movespace reads format {FORMAT}; a later format needs a later movespace");
         return Err(field.fault(format!("this pack is in format {}", field.number()?), help));
     }
-    table.allow_only(&["pack", "name", "puzzles"])?;
+    table.allow_only(&["pack", "name", "about", "puzzles"])?;
     let puzzles = table.require("puzzles", "add a [[puzzles]] section, with `source` or `builtin`, and `levels`")?;
-    Ok(PackText { name: name(&table)?, puzzles: puzzles.tables()?.iter().map(section).collect::<Result<_>>()? })
+    let sections = puzzles.tables()?;
+    if sections.is_empty() {
+        return Err(puzzles.fault("this pack has no puzzles", "add a [[puzzles]] section"));
+    }
+    let puzzles = sections.iter().map(section).collect::<Result<_>>()?;
+    Ok(PackText { name: text_of(&table, "name")?, about: text_of(&table, "about")?, puzzles })
 }
 
-fn name(table: &Table) -> Result<Option<String>> {
-    table.get("name").map(|field| field.text().map(str::to_owned)).transpose()
+fn text_of(table: &Table, key: &'static str) -> Result<Option<String>> {
+    table.get(key).map(|field| field.text().map(str::to_owned)).transpose()
 }
 
-fn section(table: &Table) -> Result<(Puzzle, Vec<LevelText>)> {
-    table.allow_only(&["source", "builtin", "levels"])?;
+fn section(table: &Table) -> Result<SectionText> {
+    table.allow_only(&["source", "builtin", "group", "greedy-mean", "levels"])?;
     let puzzle = match (table.get("source"), table.get("builtin")) {
         (Some(_), Some(field)) => return Err(field.fault("`builtin` stands beside `source`", "keep one of them")),
         (None, Some(field)) => {
@@ -56,13 +76,15 @@ fn section(table: &Table) -> Result<(Puzzle, Vec<LevelText>)> {
             .read_text(super::read_marked)?,
     };
     let level = |table: &Table| {
-        table.allow_only(&["board", "par", "proved", "name"])?;
+        table.allow_only(&["board", "par", "proved", "name", "goal"])?;
+        let own = table.get("goal").map(|field| field.read_text(|text| puzzle.clone().read_goal(text))).transpose()?;
         let board = table.require("board", "write a level like { board = \"1 2/0 3\", par = 1 }")?;
         Ok(LevelText {
-            board: board.read_board(|text| puzzle.read_one_board(text))?,
+            board: board.read_board(|text| own.as_ref().unwrap_or(&puzzle).read_one_board(text))?,
             par: table.get("par").as_ref().map(Field::number).transpose()?,
             is_proved: table.get("proved").as_ref().map_or(Ok(true), Field::flag)?,
-            name: name(table)?,
+            name: text_of(table, "name")?,
+            goal: text_of(table, "goal")?,
             span: table.get("par").unwrap_or(board).span(),
         })
     };
@@ -73,28 +95,32 @@ fn section(table: &Table) -> Result<(Puzzle, Vec<LevelText>)> {
             .with_help("add one, or remove the puzzle")
             .at(field.span()));
     }
-    Ok((puzzle, levels))
+    let greedy_mean = table.get("greedy-mean").as_ref().map(Field::real).transpose()?;
+    Ok(SectionText { puzzle, levels, group: text_of(table, "group")?, greedy_mean })
 }
 
-pub(crate) fn write_head(name: Option<&str>) -> String {
-    format!("pack = {FORMAT}\n{}", name.map_or(String::new(), |name| format!("name = {}\n", string(name))))
+/// `key = "text"` between `before` and `after`, or nothing.
+fn entry(before: &str, key: &str, text: Option<&str>, after: &str) -> String {
+    text.map_or(String::new(), |text| format!("{before}{key} = {}{after}", string(text)))
 }
 
-/// Each level has its board, its par, whether that is proved, and its name.
-pub(crate) fn write_section<'a>(
-    puzzle: &Puzzle,
-    levels: impl Iterator<Item = (&'a Board, usize, bool, Option<&'a str>)>,
-) -> String {
+pub(crate) fn write_head(name: Option<&str>, about: Option<&str>) -> String {
+    format!("pack = {FORMAT}\n{}{}", entry("", "name", name, "\n"), entry("", "about", about, "\n"))
+}
+
+pub(crate) fn write_section(SectionText { puzzle, levels, group, greedy_mean }: &SectionText) -> String {
     let source = format!("{}\n", puzzle.to_toml().trim_end());
     let is_literal =
         !source.contains("'''") && !source.contains(|letter: char| letter.is_control() && !"\n\t".contains(letter));
     let source = if is_literal { format!("'''\n{source}'''") } else { string(&source) };
-    let line = |(board, par, is_proved, name): (&Board, usize, bool, Option<&str>)| {
-        let (proved, name) = (
-            if is_proved { "" } else { ", proved = false" },
-            name.map_or(String::new(), |name| format!(", name = {}", string(name))),
-        );
-        format!("  {{ board = {}, par = {par}{proved}{name} }},\n", string(&board.to_string()))
+    let line = |LevelText { board, par, is_proved, name, goal, .. }: &LevelText| {
+        let par = par.map_or(String::new(), |par| format!(", par = {par}"));
+        let proved = if *is_proved { "" } else { ", proved = false" };
+        let (goal, name) = (entry(", ", "goal", goal.as_deref(), ""), entry(", ", "name", name.as_deref(), ""));
+        format!("  {{ board = {}{goal}{par}{proved}{name} }},\n", string(&board.to_string()))
     };
-    format!("\n[[puzzles]]\nsource = {source}\nlevels = [\n{}]\n", levels.map(line).collect::<String>())
+    let group = entry("", "group", group.as_deref(), "\n");
+    let greedy = greedy_mean.map_or(String::new(), |mean| format!("greedy-mean = {mean:?}\n"));
+    let levels: String = levels.iter().map(line).collect();
+    format!("\n[[puzzles]]\n{group}{greedy}source = {source}\nlevels = [\n{levels}]\n")
 }

@@ -19,6 +19,7 @@ pub(in crate::formats) fn write(puzzle: &Puzzle) -> String {
     let picture = |marks: Vec<String>| block(&draw_picture(shape, marks.iter().filter_map(|mark| mark.chars().next())));
     if let Some(edges) = &shape.edges {
         lines.push(format!("edges = {edges:?}"));
+        lines.extend(shape.layout.as_deref().map(super::layout::write));
     } else if !has_sets && puzzle.rules != Rules::Jump && shape.rectangle().is_none_or(|(_, columns)| columns == 1) {
         lines.push(format!("board = {}", picture(vec!["o".into(); shape.len()])));
     }

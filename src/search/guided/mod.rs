@@ -124,7 +124,6 @@ impl Guided {
     }
 
     /// Builds the largest tables that fit, and says what they are.
-    #[cfg(feature = "cli")]
     pub fn build_largest(&mut self, budget: &Budget) -> Result<Option<String>> {
         for tier in Tier::all(&self.problem, budget).into_iter().rev() {
             if let Some(tables) = tier.build(&self.problem, budget)? {

@@ -27,7 +27,6 @@ mod x86;
 pub(crate) use layout::Layout;
 pub(crate) use pattern::{PatternState, PatternTable};
 pub(crate) use table::Table;
-#[cfg(feature = "cli")]
 pub(crate) use tiles::OneHole;
 pub(crate) use tiles::{Cells, Floor, Placements, TileGoal, TileState, TileTable};
 

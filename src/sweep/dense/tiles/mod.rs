@@ -8,7 +8,6 @@
 mod orders;
 mod placements;
 mod store;
-#[cfg(feature = "cli")]
 mod whole;
 
 use std::sync::Arc;
@@ -16,7 +15,6 @@ use std::sync::Arc;
 pub(super) use orders::RowStep;
 pub(crate) use placements::{Cells, Floor, Placements};
 
-#[cfg(feature = "cli")]
 pub(crate) use whole::OneHole;
 
 use super::narrow::WIDEST;

@@ -98,7 +98,6 @@ impl Orders {
     }
 
     /// The tiles in the slots of an order.
-    #[cfg(feature = "cli")]
     pub fn tiles(&self, order: Order) -> Vec<usize> {
         let mut column = self.columns[order as usize % WIDEST].iter().map(|&tile| usize::from(tile));
         let tile =

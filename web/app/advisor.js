@@ -1,0 +1,143 @@
+// What takes a search: hints, the solution, a missing par, and the warning that a game is lost.
+
+import { button, counted, html } from "./dom.js";
+import { spoken } from "./drawing.js";
+import { ask } from "./engine.js";
+
+export class Advisor {
+  /**
+   * The last solution, and the steps that led to its first board. Keeping to it stops hints from going round in
+   * circles where none is proved shortest.
+   * @type {{before: number[], solution: Solution} | undefined}
+   */
+  #known;
+  /** @type {number[] | undefined} Steps after which the game is lost. */
+  #lost;
+
+  /**
+   * @param {import("./game.js").Game} game
+   * @param {import("./board.js").Board} board
+   * @param {import("./status.js").Status} status
+   */
+  constructor(game, board, status) {
+    this.game = game;
+    this.board = board;
+    this.status = status;
+  }
+
+  /**
+   * The steps played since these, if the game began with them.
+   * @param {number[]} before
+   */
+  #since(before) {
+    const { steps } = this.game.played();
+    return before.every((step, index) => steps[index] === step) ? steps.slice(before.length) : undefined;
+  }
+
+  /** What is left of the last solution, if the player has kept to it. */
+  #rest() {
+    const since = this.#known && this.#since(this.#known.before);
+    const { solution } = this.#known ?? {};
+    if (!solution || !since?.every((step, index) => solution.moves[index]?.steps[0] === step)) return undefined;
+    return { ...solution, moves: solution.moves.slice(since.length) };
+  }
+
+  /**
+   * Searches in the background, and speaks only if the game is lost.
+   * @param {((par: Par) => void) | undefined} onPar Given if there is no par yet.
+   */
+  async lookAhead(onPar) {
+    const { game } = this;
+    const signal = this.status.newTask();
+    if (this.#lost && this.#since(this.#lost)) return this.#warn(this.#lost);
+    try {
+      if (this.board.scene.shape === "peg" && game.history.played > 0 && !this.#rest()) {
+        const played = game.played();
+        if ((await ask("check", played, signal)).solvable === false) return this.#warn(played.steps);
+      }
+      if (onPar && !game.position.solved) {
+        const { outcome, length, optimal, reason } = await ask("solve", { ...game.played(), steps: [] }, signal);
+        if (outcome === "unsolvable") this.#warn([], reason);
+        if (length) onPar({ length, optimal });
+      }
+    } catch {
+      // Nobody asked, so a search that ends without an answer is no news.
+    }
+  }
+
+  /**
+   * @param {number[]} steps Those after which the game is lost.
+   * @param {string | null} [reason]
+   */
+  #warn(steps, reason) {
+    const { game, status } = this;
+    this.#lost = steps;
+    if (steps.length === 0) return status.say("warning", `This board has no solution${reason ? `: ${reason}` : ""}.`);
+    /** @param {AbortSignal} signal */
+    const takeBack = async (signal) => {
+      let played = steps.length - 1;
+      const isLost = async () =>
+        (await ask("check", game.played({ ...game.history, played }), signal)).solvable === false;
+      while (played > 0 && (await isLost())) played--;
+      status.say("plain", "");
+      await game.go(() => played);
+    };
+    const back = button("Take back the mistake", () => status.busy("Looking for the mistake…", takeBack));
+    status.say(
+      "warning",
+      `${game.position.offers.length ? "" : "No jump is left. "}This game can no longer be won.`,
+      back,
+    );
+  }
+
+  /** @param {(solution: Solution, signal: AbortSignal) => unknown} use */
+  async #search(use) {
+    const { game, status } = this;
+    await game.settled();
+    if (game.position.solved) return;
+    await status.busy("Thinking…", async (signal) => {
+      const played = game.played();
+      const solution = this.#rest() ?? (await ask("solve", played, signal));
+      // Only jumps cannot be taken back by other moves.
+      const cause = this.board.scene.shape === "peg" ? played.steps : [];
+      if (solution.outcome === "unsolvable") return this.#warn(cause, solution.reason);
+      if (solution.outcome === "stopped")
+        return status.say("warning", "No solution was found in time. There may be one.");
+      this.#known = { before: played.steps, solution };
+      await use(solution, signal);
+    });
+  }
+
+  hint() {
+    const { game, board } = this;
+    return this.#search(async ({ moves, optimal }, signal) => {
+      const [played, [{ name, ends }]] = [game.played(), moves];
+      const end = await ask("position", {
+        ...played,
+        steps: [...played.steps, ...moves.flatMap(({ steps }) => steps)],
+      });
+      signal.throwIfAborted();
+      const label = ends && spoken(board.scene, game.position.pieces[ends[0]]?.kind ?? 0, 0);
+      const what = board.scene.shape === "peg" ? "Make the marked jump" : ends ? `Slide ${label}` : `Play “${name}”`;
+      const where = ends && html("span", { class: "unseen" }, ` from cell ${ends[0]} to cell ${ends[1]}`);
+      const rest = `. You can finish with a total of ${counted(end.length, "move")}${optimal ? "" : ", perhaps fewer"}.`;
+      board.hint(moves[0]);
+      this.status.say("hint", html("span", {}, what, where, rest));
+    });
+  }
+
+  showSolution() {
+    return this.#search(({ moves }) => {
+      const pause = Math.max(60, Math.min(550, 25000 / moves.length));
+      /** @param {AbortSignal} signal */
+      const perform = async (signal) => {
+        for (const { steps } of moves) {
+          signal.throwIfAborted();
+          await this.game.play(() => steps, true);
+          await new Promise((resolve) => setTimeout(resolve, pause));
+        }
+      };
+      return this.status.busy("Showing the solution…", perform, "Stop");
+    });
+  }
+}

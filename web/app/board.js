@@ -1,0 +1,119 @@
+// The board that is played on: its pieces, its cells and its controls.
+
+import { fill, html, set, svg } from "./dom.js";
+import { arrow, bounds, controlGlyph, goalMarks, ground, outline, piece, placedAt, spoken } from "./drawing.js";
+import { shake, translation, travel } from "./motion.js";
+
+/** On a large screen, a small board should not be huge. */
+const MOST_ZOOM = 1.25;
+
+export class Board {
+  /**
+   * By the cell that each piece started from.
+   * @type {Map<number, {element: SVGGElement, cell: number, look: string}>}
+   */
+  #pieces = new Map();
+  #layer = svg("g", { "aria-hidden": "true" });
+  #arrows = svg("g", { "aria-hidden": "true" });
+
+  /** @param {Scene} scene */
+  constructor(scene) {
+    this.scene = scene;
+    this.cells = scene.centres.map((centre, cell) => {
+      const attributes = { class: "cell", "data-cell": cell, role: "button", tabindex: cell ? -1 : 0 };
+      return svg("g", { ...attributes, ...placedAt(centre) }, outline(scene, 50, "reach"), outline(scene, 46, "ring"));
+    });
+    this.controls = scene.controls.map(({ at, name, motion, small, step }) => {
+      const attributes = { class: "control", "data-step": step };
+      if (!at) return html("button", { type: "button", ...attributes }, name);
+      const transform = placedAt(at).transform + (small ? " scale(.58)" : "");
+      const disc = [svg("circle", { class: "reach", r: small ? 35 : 42 }), svg("circle", { class: "disc", r: 33 })];
+      const role = { role: "button", tabindex: 0, "aria-label": name };
+      return svg("g", { ...attributes, ...role, transform }, svg("title", {}, name), ...disc, controlGlyph(motion));
+    });
+    const drawn = this.controls.filter((control) => control instanceof SVGElement);
+    const plain = this.controls.filter((control) => control instanceof HTMLElement);
+    const { viewBox, width, height } = bounds(
+      scene,
+      scene.controls.flatMap(({ at }) => (at ? [at] : [])),
+    );
+    this.picture = svg("svg", { class: `board ${scene.shape}`, viewBox, role: "group", "aria-label": "The board" });
+    fill(this.picture, ground(scene), this.#layer, goalMarks(scene), ...this.cells, ...drawn, this.#arrows);
+    this.picture.style.maxWidth = `min(${width * MOST_ZOOM}px, var(--board-height) * ${width / height})`;
+    const buttons = plain.length > 0 && html("div", { class: "plain", role: "group", "aria-label": "Moves" }, ...plain);
+    this.element = html("div", { class: "stage" }, this.picture, buttons);
+  }
+
+  /**
+   * @param {Position} position
+   * @param {number[]} steps What led here, or was undone.
+   */
+  show(position, steps) {
+    const { scene } = this;
+    const motion = scene.shape === "peg" ? "jump" : scene.controls[steps[0]]?.motion;
+    const present = new Set(position.pieces.map((standing) => standing?.id));
+    const movable = new Set(position.offers.map((offer) => offer.ends?.[0]));
+    for (const [id, { element }] of this.#pieces) element.classList.toggle("gone", !present.has(id));
+    position.pieces.forEach((standing, cell) => {
+      set(this.cells[cell], { "aria-label": this.#describe(cell, standing, movable.has(cell)) });
+      this.cells[cell].classList.toggle("movable", movable.has(cell) || scene.controls.length > 0);
+      if (!standing) return;
+      const known = this.#pieces.get(standing.id);
+      const element = known?.element ?? this.#layer.appendChild(svg("g", { class: "piece" }));
+      const look = `${standing.kind} ${standing.twist}`;
+      if (known?.look !== look) fill(element, piece(scene, standing.kind, standing.twist));
+      element.classList.toggle("home", standing.home);
+      element.style.transform = translation(scene.centres[cell]);
+      if (known && known.cell !== cell) {
+        if (motion === "jump") this.#layer.append(element);
+        travel(element, scene.centres[known.cell], scene.centres[cell], steps.length ? motion : undefined);
+      }
+      this.#pieces.set(standing.id, { element, cell, look });
+    });
+  }
+
+  /**
+   * @param {number} cell
+   * @param {Standing | null} standing
+   * @param {boolean} canMove
+   */
+  #describe(cell, standing, canMove) {
+    const { scene } = this;
+    const wanted = scene.goal?.[cell];
+    const goal = standing?.home ? "in place" : wanted?.[0] && `wants ${spoken(scene, ...wanted)}`;
+    const what = spoken(scene, standing?.kind ?? 0, standing?.twist ?? 0);
+    return [`Cell ${cell}: ${what}`, goal, canMove && "can move"].filter(Boolean).join(", ");
+  }
+
+  /**
+   * Gives these cells a class, and takes it from the others.
+   * @param {string} name
+   * @param {number[]} cells
+   */
+  mark(name, cells) {
+    const chosen = new Set(cells);
+    for (const [cell, element] of this.cells.entries()) element.classList.toggle(name, chosen.has(cell));
+  }
+
+  /** @param {Offer} [offer] The move to point out, if any. */
+  hint(offer) {
+    const { centres, controls } = this.scene;
+    const control = offer && controls[offer.steps[0]];
+    for (const [step, element] of this.controls.entries()) element.classList.toggle("hinted", step === control?.step);
+    this.mark("hinted", offer?.ends?.slice(0, 1) ?? control?.pulls.map(([cell]) => cell) ?? []);
+    fill(this.#arrows, offer?.ends && arrow(centres[offer.ends[0]], centres[offer.ends[1]]));
+  }
+
+  /** @param {number} cell */
+  refuse(cell) {
+    for (const { element, cell: at } of this.#pieces.values()) {
+      if (at === cell && element.firstElementChild) shake(element.firstElementChild);
+    }
+  }
+
+  /** @param {number} cell */
+  focus(cell) {
+    for (const [other, element] of this.cells.entries()) set(element, { tabindex: other === cell ? 0 : -1 });
+    this.cells[cell].focus({ preventScroll: true });
+  }
+}

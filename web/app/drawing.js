@@ -1,0 +1,221 @@
+// Boards as SVG. Neighbouring cells are UNIT apart.
+
+import { svg } from "./dom.js";
+
+export const UNIT = 100;
+
+/** They tell colours apart for those who cannot. */
+const SYMBOLS = [
+  "M0-17a17 17 0 1 0 .01 0z",
+  "M0-19l20 34h-40z",
+  "M-15-15h30v30h-30z",
+  "M0-21l6 14 15 1-11 10 3 15-13-8-13 8 3-15-11-10 15-1z",
+  "M0-21l21 21-21 21-21-21z",
+  "M-6-19h12v13h13v12h-13v13h-12v-13h-13v-12h13z",
+  "M0 19l20-34h-40z",
+  "M-20-7h40v14h-40z",
+  "M-18-18h36l-36 36h36z",
+];
+
+/**
+ * @param {Point} point
+ * @returns {Point}
+ */
+export const scaled = ([x, y]) => [x * UNIT, y * UNIT];
+
+/** @param {Point} point */
+export const placedAt = (point) => ({ transform: `translate(${scaled(point)})` });
+
+/**
+ * The shape of a cell, at the origin.
+ * @param {Scene} scene
+ * @param {number} radius
+ * @param {string} name
+ */
+export function outline(scene, radius, name) {
+  if (scene.shape === "square") {
+    const side = 2 * radius;
+    return svg("rect", {
+      class: name,
+      x: -radius,
+      y: -radius,
+      width: side,
+      height: side,
+      rx: name === "tray" ? 10 : 13,
+    });
+  }
+  if (scene.shape !== "hexagon") return svg("circle", { class: name, r: radius });
+  const corner = (/** @type {number} */ index) =>
+    [Math.sin, Math.cos].map((part) => (1.155 * radius * part((index * Math.PI) / 3)).toFixed(1));
+  return svg("polygon", { class: name, points: [0, 1, 2, 3, 4, 5].map(corner).join(" ") });
+}
+
+/**
+ * @param {Kind} kind
+ * @param {number} size
+ */
+function mark(kind, size) {
+  if (kind.symbol !== null) {
+    return svg("path", { class: "symbol", d: SYMBOLS[kind.symbol], transform: `scale(${size / 40})` });
+  }
+  const letters = [...kind.label].slice(0, 12);
+  const fitting = Math.min(size, (size * 2.7) / letters.length);
+  return svg("text", { class: "label", "font-size": fitting, y: fitting * 0.35 }, letters.join(""));
+}
+
+/**
+ * A piece at the origin. A notch points the way that it is twisted.
+ * @param {Scene} scene
+ * @param {number} number Its kind.
+ * @param {number} twist
+ */
+export function piece(scene, number, twist) {
+  if (scene.shape === "peg") {
+    const shine = svg("circle", { class: "shine", r: 9, cx: -9, cy: -11 });
+    return svg("g", { class: "body" }, svg("circle", { class: "peg", r: 32 }), shine);
+  }
+  const kind = scene.kinds[number];
+  const face = outline(scene, scene.shape === "square" ? 46 : 44, "face");
+  face.setAttribute("fill", kind.colour);
+  const transform = `rotate(${(360 * twist) / kind.twists})`;
+  const notch = kind.twists > 1 && svg("path", { class: "notch", d: "M0-43l12 15h-24z", transform });
+  return svg("g", { class: "body" }, face, notch, mark(kind, 40));
+}
+
+/**
+ * Beside each vertex, in its widest gap between edges.
+ * @param {Scene} scene
+ * @returns {Point[]}
+ */
+function markPlaces(scene) {
+  /** @type {number[][]} */
+  const angles = scene.centres.map(() => []);
+  for (const [from, to] of scene.edges.flatMap((edge) => [edge, edge.toReversed()])) {
+    const [[x, y], [toX, toY]] = [scene.centres[from], scene.centres[to]];
+    angles[from].push(Math.atan2(toY - y, toX - x));
+  }
+  return scene.centres.map(([x, y], cell) => {
+    const around = angles[cell].length ? angles[cell].toSorted((a, b) => a - b) : [1];
+    const gaps = around.map((angle, index) => (around[index + 1] ?? around[0] + 2 * Math.PI) - angle);
+    const widest = gaps.indexOf(Math.max(...gaps));
+    const angle = around[widest] + gaps[widest] / 2;
+    return [x + 0.68 * Math.cos(angle), y + 0.68 * Math.sin(angle)];
+  });
+}
+
+/**
+ * On a graph, which bead belongs on each vertex. For pegs, where they must end.
+ * @param {Scene} scene
+ */
+export function goalMarks(scene) {
+  const places = scene.shape === "bead" ? markPlaces(scene) : scene.centres;
+  const marks = (scene.goal ?? []).map((wanted, cell) => {
+    if (!wanted?.[0]) return null;
+    if (scene.shape === "peg") return svg("circle", { class: "finish", r: 42, ...placedAt(places[cell]) });
+    if (scene.shape !== "bead") return null;
+    const kind = scene.kinds[wanted[0]];
+    return svg("g", placedAt(places[cell]), svg("circle", { class: "tag", r: 21, fill: kind.colour }), mark(kind, 25));
+  });
+  return svg("g", { "aria-hidden": "true" }, ...marks);
+}
+
+/**
+ * The pairs of neighbouring holes. Thick lines between them smooth the edge of the board.
+ * @param {Scene} scene
+ */
+function pegWeb({ centres }) {
+  return centres.flatMap(([x, y], cell) =>
+    centres.slice(0, cell).flatMap(([toX, toY], other) => (Math.hypot(toX - x, toY - y) < 1.1 ? [[cell, other]] : [])),
+  );
+}
+
+/**
+ * The empty board.
+ * @param {Scene} scene
+ */
+export function ground(scene) {
+  /** @param {() => SVGElement} shape */
+  const everywhere = (shape) => scene.centres.map((centre) => svg("g", placedAt(centre), shape()));
+  const line = (/** @type {number[]} */ edge) => `M${edge.map((cell) => scaled(scene.centres[cell])).join("L")}`;
+  const [tray, socket] = { square: [60, 44], hexagon: [58, 43], bead: [53, 40], peg: [76, 17] }[scene.shape];
+  const names = scene.sets.map(([name, cell]) => {
+    const [x, y] = scaled(scene.centres[cell]);
+    return svg("text", { class: "set", x: x - 52, y: y - 66 }, name);
+  });
+  return svg(
+    "g",
+    { "aria-hidden": "true" },
+    svg("path", { class: "edges", d: scene.edges.map(line).join("") }),
+    scene.shape === "peg" && svg("path", { class: "web", d: pegWeb(scene).map(line).join("") }),
+    ...everywhere(() => outline(scene, tray, "tray")),
+    ...everywhere(() => outline(scene, socket, "socket")),
+    ...names,
+  );
+}
+
+/**
+ * The box that holds a board and some more points.
+ * @param {Scene} scene
+ * @param {Point[]} more
+ */
+export function bounds(scene, more = []) {
+  const margin = scene.sets.length ? 0.95 : { square: 0.66, hexagon: 0.74, bead: 0.95, peg: 0.82 }[scene.shape];
+  const [[left, width], [top, height]] = [0, 1].map((axis) => {
+    const ends = [
+      ...scene.centres.flatMap((point) => [point[axis] - margin, point[axis] + margin]),
+      ...more.flatMap((point) => [point[axis] - 0.45, point[axis] + 0.45]),
+    ];
+    return [Math.min(...ends) * UNIT, (Math.max(...ends) - Math.min(...ends)) * UNIT];
+  });
+  return { viewBox: `${left} ${top} ${width} ${height}`, width, height };
+}
+
+/**
+ * A board to look at.
+ * @param {Scene} scene
+ * @param {Picture} picture
+ * @param {string} [label] Without one, it is only an ornament.
+ * @param {string} [blank] Stands on the cells that the picture leaves open.
+ */
+export function still(scene, picture, label, blank) {
+  const pieces = picture.map((standing, cell) => {
+    const open = !standing && blank && svg("text", { class: "open", y: 14 }, blank);
+    return svg("g", placedAt(scene.centres[cell]), standing?.[0] ? piece(scene, ...standing) : open);
+  });
+  const role = label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" };
+  return svg("svg", { class: "picture", viewBox: bounds(scene).viewBox, ...role }, ground(scene), ...pieces);
+}
+
+/** @param {Motion} motion */
+export function controlGlyph(motion) {
+  if (motion.kind === "turn") {
+    const transform = motion.angle > 0 ? null : "scale(-1 1)";
+    return svg("path", { class: "glyph", d: "M13 8A15 15 0 1 1 13-8M15-19v12h-12", transform });
+  }
+  const transform = "way" in motion ? `rotate(${(Math.atan2(motion.way[1], motion.way[0]) * 180) / Math.PI})` : null;
+  const d = motion.kind === "flip" ? "M-15-7h29l-8-8M15 7h-29l8 8" : "M-14 0h27M2-12l12 12-12 12";
+  return svg("path", { class: "glyph", d, transform });
+}
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ */
+export function arrow(from, to) {
+  const [across, down] = scaled([to[0] - from[0], to[1] - from[1]]);
+  const [length, angle] = [Math.hypot(across, down), (Math.atan2(down, across) * 180) / Math.PI];
+  const d = `M34 0H${length - 8}m-18-18l18 18-18 18`;
+  const lines = ["halo", "line"].map((name) => svg("path", { class: name, d }));
+  return svg("g", { class: "arrow", transform: `translate(${scaled(from)}) rotate(${angle})` }, ...lines);
+}
+
+/**
+ * A piece as a screen reader says it.
+ * @param {Scene} scene
+ * @param {number} kind 0 for none.
+ * @param {number} twist
+ */
+export function spoken(scene, kind, twist) {
+  if (!kind) return "empty";
+  return scene.shape === "peg" ? "peg" : scene.kinds[kind].label + (twist ? `, twisted by ${twist}` : "");
+}

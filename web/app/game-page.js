@@ -1,0 +1,134 @@
+// The page of one board: a level of a pack, or a board from a link.
+
+import { button, copyable, dialog, html } from "./dom.js";
+import { ask, EngineError } from "./engine.js";
+import { levelChips, levelName } from "./gallery.js";
+import { Game } from "./game.js";
+import { figure, GameView } from "./game-view.js";
+import { boardLink, entries, levelLink, packLink, workshopLink } from "./links.js";
+import { progress, record, visit } from "./progress.js";
+
+const GRADES = { easy: "Easy", medium: "Medium", hard: "Hard", hardest: "Hardest" };
+
+/** The pars of the boards that were dealt, by their links. A link's own word is not taken for it. */
+const dealtPars = /** @type {Map<string, Par>} */ (new Map());
+
+/**
+ * @param {Definition} puzzle
+ * @param {string} grade
+ * @param {AbortSignal} signal
+ */
+export function deal(puzzle, grade, signal) {
+  return ask("deal", { puzzle, grade, seed: Math.floor(Math.random() * 2 ** 32) }, signal);
+}
+
+/** @param {(grade: string) => unknown} choose */
+export function newBoardButton(choose) {
+  return button("New board", () => {
+    const choices = Object.entries(GRADES).map(([grade, name]) =>
+      button(name, () => {
+        opened.close();
+        choose(grade);
+      }),
+    );
+    const opened = dialog("A new board", html("div", { class: "row grades" }, ...choices));
+  });
+}
+
+/** @param {string} link */
+export function shareButton(link) {
+  const address = new URL(link, location.href);
+  const isLocal = ["127.0.0.1", "localhost"].includes(address.hostname);
+  const remark = isLocal ? " It works on this computer; a published site's links work anywhere." : "";
+  const text = `This link opens the board as it starts.${remark}`;
+  return button("Share", () => dialog("Share this board", html("p", {}, text), copyable("The link", address.href)));
+}
+
+/**
+ * @param {Site} site
+ * @param {{puzzle: Definition, board: string, link: string, pack?: Pack, shown?: ShownPuzzle, level?: Level}} what
+ * @param {AbortSignal} signal
+ */
+async function gamePage(site, { puzzle, board, link, pack, shown, level }, signal) {
+  const { id, scene } = await ask("open", { puzzle, board });
+  const game = await Game.resume(puzzle, board, progress.games[id]);
+  signal.throwIfAborted();
+  const name = scene.name ?? pack?.name ?? "A puzzle";
+  const title = shown && level ? levelName(shown, level) : "A board of your own";
+  const chips = html("div", { class: shown?.group ? null : "roomy" }, shown && levelChips(shown, level));
+  const best = html("span", {}, String(progress.solved[id] ?? "–"));
+
+  /** @param {string} grade */
+  const dealAnother = (grade) =>
+    view.status.busy("Finding a board…", async (signal) => {
+      const dealt = await deal(puzzle, grade, signal);
+      const next = boardLink(puzzle, dealt.board, shown);
+      dealtPars.set(next, dealt);
+      if (next === link) await game.restart();
+      else location.hash = next;
+    });
+  const newBoard = () => newBoardButton(dealAnother);
+  const onward = () => {
+    const all = entries(pack ? [pack] : []);
+    // The variations of a grouped puzzle are extras, so the way on is the next puzzle.
+    const later = all.slice(all.findIndex((entry) => entry.level === level) + 1);
+    const next = later.find((entry) => !shown?.group || entry.shown !== shown);
+    const href = next ? levelLink(next.level) : pack && packLink(site, pack);
+    return html("a", { class: "button primary", href }, next ? "Next level" : "All levels");
+  };
+  const greedy =
+    shown?.greedyMean && level && figure("Without thinking ahead", Math.round(shown.greedyMean).toLocaleString("en"));
+  const view = new GameView(game, scene, {
+    signal,
+    par: level?.length ? level : dealtPars.get(link),
+    figures: [figure("Your best", best), greedy || null],
+    actions: [newBoard(), shareButton(link), html("a", { class: "button", href: workshopLink(puzzle.source) }, "Edit")],
+    next: level ? onward : newBoard,
+    onChange: async () => {
+      await record(id, game.history, game.position);
+      best.textContent = String(progress.solved[id] ?? "–");
+      if (shown && game.isWon) chips.replaceChildren(levelChips(shown, level));
+    },
+  });
+  visit(link);
+  const back = html(
+    "a",
+    { class: "back", href: pack ? packLink(site, pack) : "#/" },
+    `‹ ${pack && site.packs.length > 1 ? pack.name : "All levels"}`,
+  );
+  const heading = html("div", {}, back, html("h1", {}, name, " ", html("small", {}, title)));
+  return { title: `${name}: ${title}`, nodes: [html("header", { class: "heading" }, heading, chips), view.element] };
+}
+
+const missing = () =>
+  new EngineError({ message: "this site has no such puzzle", help: "check that the link is whole" });
+
+/**
+ * @param {Site} site
+ * @param {number} id
+ * @param {AbortSignal} signal
+ */
+export function levelPage(site, id, signal) {
+  const entry = entries(site.packs).find(({ level }) => level.id === id);
+  if (!entry) throw missing();
+  const { board, goal } = entry.level;
+  return gamePage(
+    site,
+    { ...entry, puzzle: { source: entry.shown.source, goal }, board, link: levelLink(entry.level) },
+    signal,
+  );
+}
+
+/**
+ * @param {Site} site
+ * @param {URLSearchParams} query
+ * @param {AbortSignal} signal
+ */
+export function boardPage(site, query, signal) {
+  const { pack, shown } =
+    entries(site.packs).find(({ shown }) => shown.id === Number.parseInt(query.get("puzzle") ?? "", 16)) ?? {};
+  const [source, board] = [shown?.source ?? query.get("source"), query.get("board")];
+  if (!source || !board) throw missing();
+  const puzzle = { source, goal: query.get("goal") ?? undefined };
+  return gamePage(site, { puzzle, board, pack, shown, link: boardLink(puzzle, board, shown) }, signal);
+}

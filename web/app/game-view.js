@@ -1,0 +1,192 @@
+// A game with its board, its score and its helpers.
+
+import { Advisor } from "./advisor.js";
+import { Board } from "./board.js";
+import { button, counted, dialog, html, set } from "./dom.js";
+import { spoken, still } from "./drawing.js";
+import { explain } from "./engine.js";
+import { boardKeys, Input } from "./input.js";
+import { celebrate } from "./motion.js";
+import { stars } from "./progress.js";
+import { Status } from "./status.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+const KEYS = [
+  ["Z", "Undo"],
+  ["Y", "Redo"],
+  ["R", "Restart"],
+  ["H", "Hint"],
+  ["Esc", "Stop a search or a solution"],
+];
+
+/** @param {number} count */
+export function starRow(count) {
+  const label = `${count} of 3 stars`;
+  return html("span", { class: "stars", role: "img", "aria-label": label }, "★".repeat(count) + "☆".repeat(3 - count));
+}
+
+/**
+ * @param {string} name
+ * @param {Child} value
+ */
+export const figure = (name, value) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
+
+/** @param {Scene} scene */
+function goalFigure(scene) {
+  if (!scene.goal || scene.shape === "bead" || scene.shape === "peg") return null;
+  const label = scene.goal.map((wanted) => (wanted ? spoken(scene, ...wanted) : "anything")).join(", ");
+  return html("figure", { class: "goal" }, still(scene, scene.goal, label, "?"), html("figcaption", {}, "Goal"));
+}
+
+export class GameView {
+  #moves = html("span", { "data-moves": "" });
+  #parFigure = html("span", { "data-par": "" });
+
+  #announcement = html("p", { class: "unseen", "aria-live": "polite" });
+  /**
+   * @param {import("./game.js").Game} game
+   * @param {Scene} scene
+   * @param {object} page
+   * @param {AbortSignal} page.signal Ends with the page.
+   * @param {Par} [page.par]
+   * @param {Child[]} [page.figures]
+   * @param {Child[]} [page.actions]
+   * @param {() => HTMLElement} [page.next] Makes the way on after a win.
+   * @param {() => unknown} [page.onChange]
+   */
+  constructor(game, scene, page) {
+    this.game = game;
+    this.page = page;
+    this.par = page.par;
+    this.status = new Status(page.signal, () => this.#draw([]));
+    this.board = new Board(scene);
+    this.advisor = new Advisor(game, this.board, this.status);
+    this.input = new Input(this.board, (choice) => this.#act(() => game.play(choice)));
+    this.buttons = {
+      z: button("Undo", () => this.#act(() => game.go((played) => played - 1))),
+      y: button("Redo", () => this.#act(() => game.go((played) => played + 1))),
+      r: button("Restart", () => this.#act(() => game.restart())),
+      h: button("Hint", () => this.advisor.hint()),
+      show: button("Show solution", () => this.advisor.showSolution()),
+    };
+    const { z, y, r, h, show } = this.buttons;
+    const keys = button("Keys", () => this.#showKeys(), { class: "keys" });
+    const figures = html(
+      "dl",
+      {},
+      figure("Moves", this.#moves),
+      figure("Par", this.#parFigure),
+      ...(page.figures ?? []),
+    );
+    this.element = html(
+      "div",
+      { class: "game" },
+      html("div", { class: "score" }, figures, goalFigure(scene)),
+      this.board.element,
+      this.status.element,
+      html("div", { class: "tools" }, z, y, r, h),
+      html("div", { class: "more" }, show, ...(page.actions ?? []), keys),
+      this.#announcement,
+    );
+    game.onError = (error) => this.status.say("warning", explain(error));
+    game.onChange = (steps) => this.#changed(steps);
+    addEventListener("keydown", (event) => this.#key(event), { signal: page.signal });
+    this.#draw([]);
+  }
+
+  /**
+   * Whatever the player does ends a search or a solution.
+   * @param {() => unknown} action
+   */
+  #act(action) {
+    if (this.status.isBusy) this.#draw([]);
+    action();
+  }
+
+  /** @param {number[]} steps */
+  async #changed(steps) {
+    const { position, history, isWon } = this.game;
+    await this.page.onChange?.();
+    this.#draw(steps, this.status.isBusy);
+    const name = this.board.scene.controls[steps[0]]?.name ?? "";
+    this.#announcement.textContent = `${name} ${counted(position.length, "move")}. ${position.board}`.slice(0, 300);
+    if (isWon && !history.shown) celebrate(this.board.element);
+  }
+
+  /**
+   * @param {number[]} steps
+   * @param {boolean} keepsStatus
+   */
+  #draw(steps, keepsStatus = false) {
+    const { position, history, isWon } = this.game;
+    this.board.show(position, steps);
+    this.board.hint();
+    this.input.select(undefined);
+    this.#moves.textContent = String(position.length);
+    this.#parFigure.textContent = this.par ? String(this.par.length) : "?";
+    set(this.element, { "data-won": isWon, "data-board": position.board });
+    const { z, y, r, h, show } = this.buttons;
+    // A disabled button would drop the focus.
+    /** @type {[HTMLElement, boolean][]} */
+    const idle = [
+      [z, !history.played],
+      [y, history.played === history.turns.length],
+      [r, !history.turns.length],
+      [h, position.solved],
+      [show, position.solved],
+    ];
+    for (const [element, isIdle] of idle) set(element, { "aria-disabled": isIdle });
+    if (isWon) return this.#win();
+    if (keepsStatus) return;
+    const advice = position.solved ? "This is the goal. Mix it up, or get a new board." : this.board.scene.instructions;
+    /** @param {Par} par */
+    const onPar = (par) => {
+      this.par = par;
+      this.#parFigure.textContent = String(par.length);
+    };
+    this.status.say("plain", advice);
+    this.advisor.lookAhead(this.par ? undefined : onPar);
+  }
+
+  #win() {
+    const { position, history } = this.game;
+    const moves = counted(position.length, "move");
+    const again = button("Play again", () => this.game.restart());
+    const next = this.page.next?.();
+    this.status.newTask();
+    if (history.shown) return this.status.say("shown", `That solves it in ${moves}. Now try it yourself.`, again, next);
+    const over = position.length - (this.par?.length ?? position.length);
+    const atPar = this.par?.optimal ? "It cannot be done in fewer." : "That is par.";
+    const verdict = over > 0 ? `That is ${over} over par.` : over < 0 ? "That beats par!" : this.par && atPar;
+    const earned = this.par && starRow(stars(position.length, this.par.length));
+    this.status.say(
+      "won",
+      html("span", {}, earned, html("strong", {}, `Solved in ${moves}!`), ` ${verdict ?? ""}`),
+      next,
+      again,
+    );
+    next?.focus({ preventScroll: true });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const { target, altKey, shiftKey } = event;
+    const key = event.key.toLowerCase();
+    const isCommand = event.ctrlKey || event.metaKey;
+    if (altKey || (target instanceof Element && target.closest("input, textarea, select, dialog"))) return;
+    if (isCommand && key !== "z" && key !== "y") return;
+    if (key === "z" || key === "y" || key === "r" || key === "h")
+      this.buttons[key === "z" && shiftKey ? "y" : key].click();
+    else if (key === "escape") this.#draw([]);
+    else if (!this.input.key(event)) return;
+    event.preventDefault();
+  }
+
+  #showKeys() {
+    const rows = [...boardKeys(this.board.scene), ...KEYS].map(([key, what]) =>
+      html("div", {}, html("dt", {}, html("kbd", {}, key)), html("dd", {}, what)),
+    );
+    dialog("Keys", html("dl", { class: "key-list" }, ...rows));
+  }
+}

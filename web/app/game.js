@@ -1,0 +1,98 @@
+// A game's history. The engine says what it comes to.
+
+import { ask } from "./engine.js";
+
+export class Game {
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+
+  /**
+   * @param {Definition} puzzle
+   * @param {string} board
+   * @param {Unfinished} history
+   * @param {Position} position
+   */
+  constructor(puzzle, board, history, position) {
+    this.puzzle = puzzle;
+    this.board = board;
+    this.history = history;
+    this.position = position;
+    /** @type {(steps: number[]) => unknown} Gets the steps that were made or undone. */
+    this.onChange = () => {};
+    /** @type {(error: unknown) => void} */
+    this.onError = () => {};
+  }
+
+  /**
+   * A saved history that does not fit the board is not used.
+   * @param {Definition} puzzle
+   * @param {string} board
+   * @param {Unfinished} [saved]
+   */
+  static async resume(puzzle, board, saved) {
+    /** @param {Unfinished} history */
+    const open = async (history) => {
+      const steps = history.turns.slice(0, history.played).flat();
+      return new Game(puzzle, board, history, await ask("position", { puzzle, board, steps }));
+    };
+    const afresh = () => open({ turns: [], played: 0, shown: false });
+    return saved ? open(saved).catch(afresh) : afresh();
+  }
+
+  /**
+   * The game so far, as the engine takes it.
+   * @returns {Played}
+   */
+  played({ turns, played } = this.history) {
+    return { puzzle: this.puzzle, board: this.board, steps: turns.slice(0, played).flat() };
+  }
+
+  get isWon() {
+    return this.position.solved && this.history.played > 0;
+  }
+
+  /**
+   * Changes take turns, so that each starts from the board that the last one left.
+   * @param {(history: Unfinished) => Unfinished | undefined} change
+   */
+  #change(change) {
+    const run = async () => {
+      const [before, after] = [this.history, change(this.history)];
+      if (!after) return;
+      this.position = await ask("position", this.played(after));
+      this.history = after;
+      const one = { 1: after.turns[before.played], "-1": before.turns[after.played] }[after.played - before.played];
+      await this.onChange(one ?? []);
+    };
+    this.#queue = this.#queue.then(run).catch(this.onError);
+    return this.#queue;
+  }
+
+  /** Resolves when every change so far is made. */
+  settled() {
+    return this.#queue;
+  }
+
+  /**
+   * @param {import("./input.js").Choice} choice
+   * @param {boolean} isShown Whether the engine plays it.
+   */
+  play(choice, isShown = false) {
+    return this.#change(({ turns, played, shown }) => {
+      const steps = this.isWon ? undefined : choice(this.position);
+      return steps && { turns: [...turns.slice(0, played), steps], played: played + 1, shown: shown || isShown };
+    });
+  }
+
+  /** @param {(played: number) => number} where */
+  go(where) {
+    return this.#change((history) => {
+      const played = where(history.played);
+      return played >= 0 && played <= history.turns.length ? { ...history, played } : undefined;
+    });
+  }
+
+  restart() {
+    return this.#change(() => ({ turns: [], played: 0, shown: false }));
+  }
+}

@@ -1,0 +1,205 @@
+// From clicks, drags and keys to one of the moves that the engine offers.
+
+import { UNIT } from "./drawing.js";
+
+/** @typedef {(position: Position) => number[] | undefined} Choice Picks a move when its turn comes. */
+
+/** @type {Record<string, Point | undefined>} */
+const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+/** How far a drag goes before it is a move, in cells. */
+const DRAG = 0.3;
+/** The least cosine between a gesture and the move that it makes. */
+const ALIGNED = 0.45;
+
+/** @type {(a: Point, b: Point) => number} */
+const cosine = (a, b) => (a[0] * b[0] + a[1] * b[1]) / (Math.hypot(...a) * Math.hypot(...b) || 1);
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => number} score
+ * @param {number} least
+ */
+function best(items, score, least) {
+  const scores = items.map(score);
+  const top = Math.max(least, ...scores);
+  return items[scores.findIndex((score) => score > top - 1e-9)];
+}
+
+export class Input {
+  /** @type {number | undefined} */
+  #selected;
+  /** @type {{cell: number, x: number, y: number, pointer: number} | undefined} */
+  #press;
+  /** The click that ends a drag is no move of its own. */
+  #hasDragged = false;
+
+  /**
+   * @param {import("./board.js").Board} board
+   * @param {(choice: Choice) => void} play
+   */
+  constructor(board, play) {
+    this.board = board;
+    this.play = play;
+    this.scene = board.scene;
+    board.cells.forEach((element, cell) => {
+      element.addEventListener("pointerdown", ({ clientX: x, clientY: y, pointerId: pointer, button }) => {
+        [this.#press, this.#hasDragged] = [button === 0 ? { cell, x, y, pointer } : undefined, false];
+        element.setPointerCapture(pointer);
+      });
+      element.addEventListener("pointermove", (event) => this.#drag(event));
+      element.addEventListener("lostpointercapture", () => {
+        this.#press = undefined;
+      });
+      element.addEventListener("click", (event) => {
+        if (this.#hasDragged && event.detail > 0) return;
+        play((position) => this.#tap(cell, position));
+      });
+    });
+    board.controls.forEach((element, step) => {
+      const cells = this.scene.controls[step].pulls.map(([cell]) => cell);
+      const preview = () => board.mark("previewed", element.matches(":hover, :focus-visible") ? cells : []);
+      element.addEventListener("click", () => play(() => [step]));
+      for (const name of ["focus", "blur"]) element.addEventListener(name, preview);
+      element.addEventListener("pointerleave", () => board.mark("previewed", []));
+      if (matchMedia("(hover: hover)").matches)
+        element.addEventListener("pointerenter", () => board.mark("previewed", cells));
+    });
+  }
+
+  /** @type {(from: number, to: number) => Point} */
+  #way = (from, to) => {
+    const [[x, y], [toX, toY]] = [this.scene.centres[from], this.scene.centres[to]];
+    return [toX - x, toY - y];
+  };
+
+  /**
+   * @param {number | undefined} cell
+   * @param {Offer[]} offers Those of that cell.
+   */
+  select(cell, offers = []) {
+    this.#selected = cell;
+    this.board.mark("selected", cell === undefined ? [] : [cell]);
+    this.board.mark(
+      "target",
+      offers.map((offer) => offer.ends?.[1] ?? -1),
+    );
+    for (const [other, element] of this.board.cells.entries()) element.ariaPressed = other === cell ? "true" : null;
+  }
+
+  /**
+   * A tile with one way to go goes. Any other piece is picked up, and the next tap says where it lands.
+   * @param {number} cell
+   * @param {Position} position
+   */
+  #tap(cell, position) {
+    const { controls, shape } = this.scene;
+    const landing = position.offers.find(({ ends }) => ends?.[0] === this.#selected && ends?.[1] === cell);
+    const own = cell === this.#selected ? undefined : position.offers.filter(({ ends }) => ends?.[0] === cell);
+    this.select(undefined);
+    if (landing || !own) return landing?.steps;
+    if (own.length === 1 && shape !== "peg") return own[0].steps;
+    // A stack is turned over at the piece that is tapped.
+    const flips = controls.filter(({ motion, pulls }) => motion.kind === "flip" && pulls.at(-1)?.[0] === cell);
+    if (flips.length === 1) return [flips[0].step];
+    if (own.length > 0) this.select(cell, own);
+    else this.board.refuse(cell);
+    return undefined;
+  }
+
+  /**
+   * @param {number} cell
+   * @param {Point} way
+   * @param {Position} position
+   */
+  #pull(cell, way, position) {
+    const slides = position.offers.flatMap(({ steps, ends }) =>
+      ends?.[0] === cell ? [{ steps, way: this.#way(...ends), lead: 0 }] : [],
+    );
+    // Where a line and a turning block go the same way, the line is meant.
+    const named = this.scene.controls.flatMap(({ step, pulls, motion }) =>
+      pulls.flatMap(([from, way]) =>
+        from === cell ? [{ steps: [step], way, lead: motion.kind === "shift" ? 0.12 : 0 }] : [],
+      ),
+    );
+    const chosen = best([...slides, ...named], (pull) => cosine(pull.way, way) + pull.lead, ALIGNED);
+    this.select(undefined);
+    if (!chosen) this.board.refuse(cell);
+    return chosen?.steps;
+  }
+
+  /** @param {PointerEvent} event */
+  #drag(event) {
+    const press = this.#press;
+    if (press?.pointer !== event.pointerId) return;
+    const pixels = UNIT * (this.board.picture.getScreenCTM()?.a ?? 1);
+    /** @type {Point} */
+    const way = [(event.clientX - press.x) / pixels, (event.clientY - press.y) / pixels];
+    if (Math.hypot(...way) < Math.max(DRAG, 10 / pixels)) return;
+    [this.#press, this.#hasDragged] = [undefined, true];
+    this.play((position) => this.#pull(press.cell, way, position));
+  }
+
+  /**
+   * The nearest cell that lies that way.
+   * @param {number} from
+   * @param {Point} way
+   */
+  #beside(from, way) {
+    const cells = [...this.scene.centres.keys()].filter((cell) => cosine(this.#way(from, cell), way) > 0.05);
+    /** @param {number} cell */
+    const closeness = (cell) => cosine(this.#way(from, cell), way) / Math.hypot(...this.#way(from, cell));
+    return best(cells, closeness, 0) ?? from;
+  }
+
+  /**
+   * Whether the key was one for the board.
+   * @param {KeyboardEvent} event
+   */
+  key({ key, shiftKey, target }) {
+    const { board, scene, play } = this;
+    const cursor = board.cells.findIndex((cell) => cell.tabIndex === 0);
+    const way = ARROWS[key];
+    if (way && scene.arrowsSlide && !shiftKey) {
+      const isThatWay = (/** @type {Offer} */ { steps, ends }) =>
+        steps.length === 1 && ends && cosine(this.#way(...ends), way) > 0.9;
+      play((position) => position.offers.find(isThatWay)?.steps);
+    } else if (way && shiftKey && !scene.arrowsSlide) {
+      board.focus(cursor);
+      play((position) => this.#pull(cursor, way, position));
+    } else if (way) {
+      board.focus(target === board.cells[cursor] ? this.#beside(cursor, way) : cursor);
+    } else if ((key === "Enter" || key === " ") && target instanceof SVGElement && board.picture.contains(target)) {
+      target.dispatchEvent(new MouseEvent("click"));
+    } else if (/^[1-9]$/.test(key) && scene.controls.length > 0) {
+      play(() => (Number(key) <= scene.controls.length ? [Number(key) - 1] : undefined));
+    } else if (/^[1-9]$/.test(key)) {
+      play((position) => {
+        const cell = position.pieces.findIndex((standing) => standing && scene.kinds[standing.kind].label === key);
+        return cell < 0 ? undefined : this.#tap(cell, position);
+      });
+    } else {
+      return false;
+    }
+    return true;
+  }
+}
+
+/**
+ * The keys for a board, and what each does.
+ * @param {Scene} scene
+ */
+export function boardKeys(scene) {
+  const cursor = "Go from cell to cell";
+  if (scene.arrowsSlide)
+    return [
+      ["Arrows", "Slide a tile"],
+      ["Shift+arrows", cursor],
+      ["Enter", "Slide this tile"],
+    ];
+  const digits = scene.controls.slice(0, 9).map(({ name }, step) => [String(step + 1), name]);
+  const tap = scene.controls.length ? [] : [["Enter", "Pick a piece, or a place for it"]];
+  const labels =
+    scene.shape === "bead" || scene.shape === "hexagon" ? [["1 to 9", "Move the piece with that number"]] : [];
+  return [["Arrows", cursor], ["Shift+arrows", "Move this piece"], ...tap, ...labels, ...digits];
+}

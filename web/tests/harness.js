@@ -1,0 +1,108 @@
+// Starts the served and the published site, and a browser.
+// MOVESPACE names the command, ENGINE the WebAssembly module, and CHROMIUM the browser.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { delimiter, extname, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const command = resolve(process.env.MOVESPACE ?? join(root, "target/debug/movespace"));
+const engine = process.env.ENGINE ?? join(root, "web/built/engine.wasm");
+const browserPath =
+  process.env.CHROMIUM ??
+  process.env.PATH.split(delimiter)
+    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
+    .find(existsSync);
+
+const folder = mkdtempSync(join(tmpdir(), "movespace-"));
+const endings = [() => rmSync(folder, { recursive: true })];
+after(async () => {
+  for (const end of endings.toReversed()) await end();
+});
+
+/** Why a test cannot run here. In CI nothing may be missing. */
+export function missing(kind) {
+  const reason = !browserPath ? "no Chromium" : kind === "published" && !existsSync(engine) && "run web/build-engine";
+  assert(!(reason && process.env.CI), reason);
+  return reason;
+}
+
+export function file(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+export function run(...words) {
+  const env = { ...process.env, MOVESPACE_CACHE: join(folder, "cache") };
+  return JSON.parse(execFileSync(command, [...words, "--json"], { env }));
+}
+
+async function serve(words) {
+  const child = spawn(command, ["play", ...words, "--port", "0", "--no-open", "--json"], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  endings.push(() => child.kill());
+  for await (const line of createInterface(child.stdout)) return JSON.parse(line).url;
+  throw new Error("the server did not start");
+}
+
+/** Under a sub-path, from a host that knows nothing of movespace. */
+async function publish(words) {
+  const site = mkdtempSync(join(folder, "site-"));
+  const { files } = run("publish", ...words, "-o", site, "--engine", engine);
+  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+  const server = createServer((request, response) => {
+    const name = request.url.split("?")[0].replace("/some/where/", "") || "index.html";
+    if (!files.includes(name)) return response.writeHead(404).end();
+    response.writeHead(200, { "content-type": types[extname(name)] ?? "application/octet-stream" });
+    response.end(readFileSync(join(site, name)));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  endings.push(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}/some/where/`;
+}
+
+const sites = new Map();
+let browser;
+
+/** A page in a browser profile of its own. The test fails if the page has any error. */
+export async function open(test, kind, words, link = "", options = {}) {
+  const key = `${kind} ${words}`;
+  if (!sites.has(key)) sites.set(key, await { served: serve, published: publish }[kind](words));
+  if (!browser) {
+    browser = await chromium.launch({ executablePath: browserPath });
+    endings.push(() => browser.close());
+  }
+  const context = await browser.newContext({ reducedMotion: "reduce", ...options });
+  const [page, errors] = [await context.newPage(), []];
+  page.setDefaultTimeout(30000);
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(errors, []);
+  });
+  await page.goto(sites.get(key) + link);
+  await page.locator("h1").waitFor();
+  return page;
+}
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const cell = (page, number) => page.locator(`[data-cell="${number}"]`);
+export const board = (page) => page.locator(".game").getAttribute("data-board");
+export const movesAre = (page, count) => page.locator(`[data-moves]:text-is("${count}")`).waitFor();
+export const says = (page, text) => page.locator(".status", { hasText: text }).waitFor();
+export const boardLink = (source, board) => `#/board?${new URLSearchParams({ source, board })}`;
+
+export async function middle(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
