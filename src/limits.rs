@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use crate::machine::{Cache, Tuning};
 
+type Teller = Arc<dyn Fn(&str) + Send + Sync>;
+
 /// The resources of a job. They decide whether and how fast it ends, never what it answers.
 ///
 /// ```
@@ -24,6 +26,7 @@ pub struct Limits {
     pub(crate) cache: Option<Cache>,
     pub(crate) cancel: Option<Arc<AtomicBool>>,
     pub(crate) progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub(crate) notes: Option<Teller>,
     pub(crate) tuning: Tuning,
 }
 
@@ -61,6 +64,11 @@ impl Limits {
     /// Calls `report` often while a job runs, from any of its threads.
     pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { progress: Some(Arc::new(report)), ..self }
+    }
+
+    /// Calls `tell` with lines for people to read: what a census on disk will need, and each level as it ends.
+    pub fn on_note(self, tell: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { notes: Some(Arc::new(tell)), ..self }
     }
 }
 

@@ -1,11 +1,13 @@
 //! The census: how many boards there are at each distance.
 
+use std::path::PathBuf;
+
 use num_bigint::BigUint;
 use serde::Serialize;
 
 use super::Decimal;
 use super::census_run::Run;
-use crate::machine::Budget;
+use crate::machine::{Budget, Team};
 use crate::{Board, Limits, Puzzle, Result};
 
 /// What a census counts.
@@ -31,6 +33,10 @@ pub struct CensusOptions {
     pub diameter: bool,
     /// How many of the hardest boards to give. The default is 5.
     pub hardest: usize,
+    /// Keep the levels in this folder. The census may then be larger than memory, and goes on where an earlier
+    /// one in the folder stopped. With `paths` it is not used.
+    pub work_dir: Option<PathBuf>,
+    pub(crate) team: Team,
 }
 
 impl Default for CensusOptions {
@@ -43,6 +49,8 @@ impl Default for CensusOptions {
             winning: false,
             diameter: false,
             hardest: 5,
+            work_dir: None,
+            team: Team::default(),
         }
     }
 }
@@ -128,6 +136,10 @@ impl Puzzle {
     /// # Ok::<(), movespace::Error>(())
     /// ```
     pub fn census(&self, options: &CensusOptions, limits: &Limits) -> Result<Census> {
-        Run::new(self, options, &Budget::new(limits))?.finish()
+        // Ranks must make the same choices, so each works within the least that any has.
+        let mut budget = Budget::new(limits);
+        budget.memory = options.team.least(budget.memory);
+        budget.threads = options.team.least(budget.threads as u64) as usize;
+        Run::new(self, options, &budget)?.finish()
     }
 }

@@ -137,6 +137,9 @@ pub(super) struct Resources {
     /// Whether to save work by the puzzle's symmetry
     #[arg(long, value_name = "SWITCH", default_value = "on", action = clap::ArgAction::Set, value_parser = named(&[("on", true), ("off", false)]))]
     pub symmetry: bool,
+    /// For a census: keep its levels here, so that it may be larger than memory and can be resumed
+    #[arg(long, value_name = "DIR")]
+    pub work_dir: Option<PathBuf>,
 }
 
 #[derive(Args)]

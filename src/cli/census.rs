@@ -7,17 +7,25 @@ use console::style;
 use super::drawing::{Artist, Game, side_by_side, title};
 use super::inputs::for_each_board;
 use super::output::{Done, Output, complain};
-use super::{Exit, arguments};
+use super::{Exit, Member, arguments};
 use crate::words::{counted, grouped};
 use crate::{Census, CensusOptions, Error, Puzzle, Rules};
 
 const LONGEST_BAR: usize = 48;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
-pub(super) fn run(arguments: &arguments::Census, output: &mut Output) -> Done<Exit> {
+pub(super) fn run(arguments: &arguments::Census, member: Option<&Member>, output: &mut Output) -> Done<Exit> {
+    let (work_dir, team) = (&arguments.question.resources.work_dir, member.map(Member::team).unwrap_or_default());
     let &arguments::Census { paths, max_depth, up_to_symmetry, winning, diameter, .. } = arguments;
     for_each_board(&arguments.question, output, |job, output| {
+        if job.number.is_some() && work_dir.is_some() {
+            return Err(Error::input("a work folder holds one census")
+                .with_help("name one board, or leave out `--work-dir`")
+                .into());
+        }
         let options = CensusOptions {
+            work_dir: work_dir.clone(),
+            team: team.clone(),
             from: job.board.cloned(),
             paths,
             max_depth,
@@ -27,7 +35,11 @@ pub(super) fn run(arguments: &arguments::Census, output: &mut Output) -> Done<Ex
             ..CensusOptions::default()
         };
         let began = Instant::now();
-        let census = job.watch.during(|| job.puzzle.census(&options, &job.watch.limits))?;
+        let limits = member.map_or_else(|| job.watch.limits.clone(), |member| member.limits(&job.watch.limits));
+        let census = job.watch.during(|| job.puzzle.census(&options, &limits))?;
+        if !team.leads() {
+            return Ok(Exit::Answered);
+        }
         let seconds = began.elapsed().as_secs_f64();
         if output.is_json {
             output.json(&census)?;
@@ -39,11 +51,14 @@ pub(super) fn run(arguments: &arguments::Census, output: &mut Output) -> Done<Ex
         }
         let Some(reason) = &census.stopped else { return Ok(Exit::Answered) };
         output.flush()?;
-        let help = format!(
-            "the table is exact up to depth {}; allow more with `--memory` or `--time-limit`, or ask for less with `--max-depth`",
-            census.max_depth
-        );
-        let help = if census.complete { "the table is whole, and only the diameter is missing".into() } else { help };
+        let cure = match work_dir {
+            Some(_) if !paths => "the same command goes on from there",
+            _ => "allow more with `--memory`, `--work-dir` or `--time-limit`, or ask for less with `--max-depth`",
+        };
+        let help = match census.complete {
+            true => "the table is whole, and only the diameter is missing".into(),
+            false => format!("the table is exact up to depth {}; {cure}", census.max_depth),
+        };
         complain(&Error::limit(reason.clone()).with_help(help));
         Ok(Exit::Stopped)
     })

@@ -11,6 +11,7 @@ mod files;
 mod generate;
 mod graphs;
 mod inputs;
+mod member;
 mod npuzzle;
 mod output;
 mod play;
@@ -27,8 +28,10 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
+pub use crate::machine::Transport;
 use crate::{Error, ErrorKind, Outcome};
 use arguments::{Arguments, Command};
+pub use member::Member;
 use output::{Failure, Output};
 
 /// Exit codes. With several boards, the highest is given.
@@ -65,16 +68,25 @@ impl From<Outcome> for Exit {
 
 /// Runs the command with these arguments, the program's name first, and gives its exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    run_as(arguments.into_iter().collect(), None)
+}
+
+/// Like `run`, as one of several processes. After any code but 0, the caller must end the others.
+pub fn run_as(arguments: Vec<OsString>, member: Option<&Member>) -> u8 {
+    let leads = member.is_none_or(Member::leads);
     let arguments = match Arguments::try_parse_from(arguments.into_iter().map(arguments::shield_board)) {
         Ok(arguments) => arguments,
         Err(error) => {
-            let _ = error.print();
-            return error.exit_code() as u8;
+            let _ = leads.then(|| error.print());
+            return if leads { error.exit_code() as u8 } else { 0 };
         }
     };
     let mut output = Output::new(arguments.json);
     let result = match &arguments.command {
-        Command::Census(arguments) => census::run(arguments, &mut output),
+        Command::Census(arguments) => census::run(arguments, member, &mut output),
+        _ if member.is_some() => Err(Error::input("only `census` runs on several machines")
+            .with_help("use `movespace` for the other commands")
+            .into()),
         Command::Solve(arguments) => solve::solve(arguments, &mut output),
         Command::Count(arguments) => solve::count(arguments, &mut output),
         Command::Replay(arguments) => replay::run(arguments, &mut output),
@@ -101,6 +113,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         // Whoever was reading has all that they want.
         Err(Failure::PipeClosed) => Exit::Answered,
         Err(Failure::Error(error)) => {
+            member.inspect(|member| member.let_the_leader_speak());
             output::complain(&error);
             Exit::from(&error)
         }

@@ -9,6 +9,8 @@ use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
 
 use super::Exit;
 use super::arguments::Resources;
+use super::output::note;
+use crate::machine::lock;
 use crate::{Limits, Progress};
 
 /// Quick work shows no bar.
@@ -51,6 +53,11 @@ impl Watch {
             let shown = Arc::clone(&shown);
             limits = limits.on_progress(move |progress| drop(shown.try_lock().map(|mut shown| shown.update(progress))));
         }
+        let bar = Arc::clone(&shown);
+        limits = limits.on_note(move |text| match &lock(&bar).bar {
+            Some(bar) => bar.suspend(|| note(text)),
+            None => note(text),
+        });
         Ok(Self { limits, shown })
     }
 

@@ -137,6 +137,10 @@ impl Budget {
         self.depth.store(depth, Relaxed);
     }
 
+    pub fn note(&self, text: &str) {
+        self.limits.notes.iter().for_each(|tell| tell(text));
+    }
+
     pub fn report(&self, new_boards: u64) {
         if let Some(report) = &self.limits.progress {
             let boards = self.boards.fetch_add(new_boards, Relaxed) + new_boards;

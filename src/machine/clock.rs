@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
-pub(super) fn now() -> Duration {
+pub(crate) fn now() -> Duration {
     use std::{sync::LazyLock, time::Instant};
 
     static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
@@ -12,7 +12,7 @@ pub(super) fn now() -> Duration {
 
 /// WebAssembly has no clock of its own, so whoever loads the module lends it one.
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
-pub(super) fn now() -> Duration {
+pub(crate) fn now() -> Duration {
     // SAFETY: the function takes nothing, and any number that it gives is valid.
     #[link(wasm_import_module = "movespace")]
     unsafe extern "C" {

@@ -5,12 +5,16 @@ mod cache;
 mod clock;
 mod instructions;
 mod memory;
+mod team;
 mod threads;
 
 pub(crate) use budget::{Budget, Reservation};
 pub(crate) use cache::{Cache, TableName};
+pub(crate) use clock::now;
 pub(crate) use instructions::{Instructions, prefetch};
 pub(crate) use memory::{Stored, Words};
+pub use team::Transport;
+pub(crate) use team::{MESSAGE_WORDS, Team};
 pub(crate) use threads::lock;
 
 /// Choices that the engine makes by itself, open to tests so that they reach every path.

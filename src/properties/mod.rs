@@ -4,6 +4,7 @@
 
 mod census;
 mod design;
+mod disk;
 mod formats;
 mod guided;
 mod play;

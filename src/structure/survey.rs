@@ -84,6 +84,11 @@ impl Survey {
         survey
     }
 
+    /// The number of boards, where the bounds agree and rounding cannot have changed it.
+    pub fn total(&self) -> Option<u64> {
+        (self.most < 1e13 && (self.most - self.least).abs() < 0.01).then(|| self.most.round() as u64)
+    }
+
     /// Looks at the group on each of the first few parts alone, which is quick even where the whole is not.
     fn measure_parts(&mut self, generators: &[Transform], root: &[Piece], twists: &[u8]) {
         let mut allowance = 256usize;

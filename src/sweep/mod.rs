@@ -1,17 +1,20 @@
 //! The layered sweep: every board, in order of its distance from some roots.
 //!
 //! There are two stores for it. [`Table`] gives three bits to every conceivable board, and
-//! [`Layers`] keeps only the boards that it meets.
+//! [`Layers`] keeps only the boards that it meets. [`Bands`] and [`Buckets`] are the same two
+//! with their levels in files, and can be shared among processes.
 
 mod dense;
+mod disk;
 mod sparse;
 mod state_graph;
 
-pub(crate) use dense::OneHole;
+pub(crate) use dense::{Bands, OneHole, Plan};
 pub(crate) use dense::{
     Cells, Floor, Layout, PatternState, PatternTable, Placements, Table, TileGoal, TileState, TileTable,
 };
-pub(crate) use sparse::{Expander, Filter, Keys, Layer, Layers, Run, Tallies};
+pub(crate) use disk::{Shelf, fingerprint};
+pub(crate) use sparse::{Buckets, Expander, Filter, Keys, Layer, Layers, Run, Tallies};
 
 pub(crate) use state_graph::StateGraph;
 
@@ -30,6 +33,14 @@ pub(crate) trait BoardStore: Store {
     /// A few boards of the last layer: the first in dictionary order, if the store can tell.
     /// In any case they are the same on any number of threads.
     fn sample(&self, count: usize, budget: &Budget) -> Result<Vec<Vec<Piece>>>;
+}
+
+/// A store whose levels are in files.
+pub(crate) trait SavedStore: BoardStore {
+    fn shelf(&self) -> &Shelf;
+
+    /// Opens the saved levels, or else writes the first. Returns how many boards the last one has.
+    fn begin(&mut self, roots: &[Vec<Piece>], budget: &Budget) -> Result<u64>;
 }
 
 /// Adds the size of each further layer to `depths` for as long as `goes_on`.

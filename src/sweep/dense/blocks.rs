@@ -3,7 +3,7 @@
 use super::Work;
 use super::classes::{ClassSet, set_of};
 use super::factor::{Factor, Varies};
-use super::layout::Layout;
+use super::layout::{Layout, Purpose};
 use crate::Result;
 use crate::interner::Interner;
 use crate::machine::{Budget, Reservation};
@@ -161,7 +161,7 @@ impl Blocks {
                     slots[side] += u8::from(code.is_slot[side]);
                 }
             }
-            if self.layout.is_for_searches {
+            if self.layout.purpose == Purpose::Searches {
                 self.successors.resize((block + 1) * moves.len(), Successor::ILLEGAL);
             }
             for (index, (step, transform)) in

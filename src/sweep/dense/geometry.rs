@@ -3,6 +3,7 @@
 use super::Work;
 use super::blocks::Blocks;
 use super::factor::Listing;
+use super::layout::Purpose;
 use super::narrow::Narrow;
 use super::short::{self, Short};
 use super::subsets::Subsets;
@@ -30,6 +31,8 @@ pub(super) struct Geometry {
     rows: Listing,
     /// For each action on the rows: the image of each row.
     pub row_images: Vec<u32>,
+    /// The boards in a row, and its bits with their padding.
+    pub width: usize,
     pub row_bits: usize,
     pub block_words: usize,
     pub block_boards: u64,
@@ -76,9 +79,9 @@ impl Geometry {
             });
             // Whole cache lines are quicker, where they cost little.
             let padding = block_words.next_multiple_of(8) - block_words;
-            if padding * 8 <= block_words
-                && (3 * 8 * padding * blocks.len()) as u64 <= MOST_PADDING.min(budget.memory / 64)
-            {
+            // A census on disk may resume with other memory.
+            let most = if blocks.layout.purpose == Purpose::Disk { 0 } else { MOST_PADDING.min(budget.memory / 64) };
+            if padding * 8 <= block_words && (3 * 8 * padding * blocks.len()) as u64 <= most {
                 block_words += padding;
             }
         }
@@ -88,6 +91,7 @@ impl Geometry {
             blocks,
             columns,
             row_images,
+            width,
             row_bits,
             block_words,
             block_boards: (rows.len() * width) as u64,

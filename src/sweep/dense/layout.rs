@@ -26,11 +26,19 @@ pub(crate) struct Layout {
     pub(super) symmetries: Vec<Symmetry>,
     /// Past this many blocks, they are too empty for the sparse store to be any worse.
     pub(super) most_blocks: usize,
-    /// Whether a search will follow single boards through it.
-    pub(super) is_for_searches: bool,
+    pub(super) purpose: Purpose,
     /// On one thread.
     pub nanoseconds: f64,
     pub bytes: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Memory,
+    /// A search will follow single boards through it.
+    Searches,
+    /// Only a few of its blocks are in memory at once.
+    Disk,
 }
 
 struct Candidate {
@@ -53,7 +61,7 @@ impl Layout {
         symmetries: &[Symmetry],
         budget: &Budget,
     ) -> Option<Self> {
-        Self::best(game, roots, survey, symmetries, false, budget)
+        Self::best(game, roots, survey, symmetries, Purpose::Memory, (None, 1), budget)
     }
 
     /// Like `choose`, among the layouts with narrow rows, whatever the sparse store would cost.
@@ -64,7 +72,23 @@ impl Layout {
         symmetries: &[Symmetry],
         budget: &Budget,
     ) -> Option<Self> {
-        Self::best(game, roots, survey, symmetries, true, budget)
+        Self::best(game, roots, survey, symmetries, Purpose::Searches, (None, 1), budget)
+    }
+
+    /// Like `choose`, for bitmaps on disk. `saved` has the `id` of the layout to find again, and the number of ranks.
+    pub fn for_disk(
+        game: &Game,
+        roots: &[Vec<Piece>],
+        survey: &Survey,
+        symmetries: &[Symmetry],
+        saved: (Option<u64>, usize),
+        budget: &Budget,
+    ) -> Option<Self> {
+        Self::best(game, roots, survey, symmetries, Purpose::Disk, saved, budget)
+    }
+
+    pub fn id(&self) -> u64 {
+        id(&self.columns, &self.rows)
     }
 
     fn best(
@@ -72,9 +96,11 @@ impl Layout {
         roots: &[Vec<Piece>],
         survey: &Survey,
         symmetries: &[Symmetry],
-        is_for_searches: bool,
+        purpose: Purpose,
+        (wanted, ranks): (Option<u64>, usize),
         budget: &Budget,
     ) -> Option<Self> {
+        let is_for_searches = purpose == Purpose::Searches;
         let contents = survey.orbits.contents(&roots[0]);
         let is_possible = survey.most < 1e18 && roots.iter().all(|root| survey.orbits.contents(root) == contents);
         let classes = Classes::new(game, &roots[0], survey)
@@ -124,15 +150,21 @@ impl Layout {
             }
         }
         let free = budget.free_memory() as f64;
+        if purpose == Purpose::Disk {
+            options.iter_mut().for_each(|option| option.0.move_to_disk(free, ranks as f64, budget.threads as f64));
+        }
         let badness = |cost: &Cost| if cost.bytes > free { 1e30 * cost.bytes } else { cost.nanoseconds * cost.waste };
         let (cost, columns, rows, usable) = match budget.tuning().store {
+            _ if wanted.is_some() => {
+                options.iter().find(|option| wanted == Some(id(&option.1.factor, &option.2.factor)))?
+            }
             Some(StoreChoice::Dense(number)) => options.get(number % options.len().max(1))?,
             _ => options
                 .iter()
                 .filter(|option| is_for_searches || option.0.nanoseconds < model.sparse_cost())
                 .min_by(|a, b| badness(&a.0).total_cmp(&badness(&b.0)))?,
         };
-        let most_blocks = if budget.tuning().store.is_some() {
+        let most_blocks = if budget.tuning().store.is_some() || wanted.is_some() {
             usize::MAX
         } else {
             (cost.blocks * (model.sparse_cost() / cost.nanoseconds).max(if is_for_searches { 4.0 } else { 1.0 }))
@@ -150,11 +182,16 @@ impl Layout {
             classes,
             pairs,
             most_blocks,
-            is_for_searches,
+            purpose,
             nanoseconds: cost.nanoseconds,
             bytes: cost.bytes,
         })
     }
+}
+
+fn id(columns: &Factor, rows: &Factor) -> u64 {
+    let words = |factor: &Factor| [factor.varies as u64, factor.classes as u64, (factor.classes >> 64) as u64];
+    crate::sweep::fingerprint([columns, rows].into_iter().flat_map(words))
 }
 
 fn pairs(classes: &Classes, survey: &Survey) -> Vec<(usize, [usize; 2])> {
@@ -231,6 +268,20 @@ struct Cost {
     bytes: f64,
     /// Above 1 where the layout takes more than three bits a board.
     waste: f64,
+    block_bytes: f64,
+    /// What it takes beside the bitmaps, at most.
+    overhead: f64,
+}
+
+impl Cost {
+    /// Every rank has all the tables. What memory is left decides how often the sources are read for each level.
+    fn move_to_disk(&mut self, free: f64, ranks: f64, threads: f64) {
+        let (level, tables) = (self.blocks * self.block_bytes, 0.75 * self.overhead);
+        self.bytes = tables + (8.0 + 2.0 * threads) * self.block_bytes;
+        let readings = (2.0 * level / ranks / (free - tables).max(self.block_bytes)).max(1.0);
+        self.nanoseconds += level * Model::LAYERS * (1.0 + 0.3 * readings) + tables * 4.0 * (ranks - 1.0);
+        self.waste = 1.0;
+    }
 }
 
 /// The constants are nanoseconds, fitted to profiles. Only their proportions matter.
@@ -279,6 +330,13 @@ impl Model {
             + actions(columns) * (columns.slots as f64 + 8.0);
         let bytes = 3.0 * blocks * block_bytes + block_bytes + overhead;
         let waste = (bytes / (self.boards * 3.0 / 8.0 + FREE_OVERHEAD)).max(1.0).powi(4);
-        (blocks < f64::from(u32::MAX) / 2.0).then_some(Cost { blocks, nanoseconds: setup + sweep, bytes, waste })
+        (blocks < f64::from(u32::MAX) / 2.0).then_some(Cost {
+            blocks,
+            nanoseconds: setup + sweep,
+            bytes,
+            waste,
+            block_bytes,
+            overhead,
+        })
     }
 }

@@ -7,11 +7,14 @@
 //!
 //! `layout` chooses the factors, `blocks` works out the small puzzle, and `table` sweeps it
 //! with the kernel that suits the length of a row: `narrow`, `short` or `wide`.
-//! `pattern` and `tiles` make the tables that guide a search.
+//! `bands` does the same on disk. `pattern` and `tiles` make the tables that guide a search.
 
+mod band_pass;
+mod bands;
 mod blocks;
 mod classes;
 mod factor;
+mod gather;
 mod geometry;
 mod layout;
 mod narrow;
@@ -24,6 +27,7 @@ mod wide;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub(crate) use bands::{Bands, Plan};
 pub(crate) use layout::Layout;
 pub(crate) use pattern::{PatternState, PatternTable};
 pub(crate) use table::Table;

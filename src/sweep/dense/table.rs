@@ -8,22 +8,16 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::blocks::Blocks;
+use super::gather::{FEW, Gatherer, LARGEST_SAMPLED, SLACK};
 use super::geometry::{Columns, Geometry};
-use super::{Layout, Source, Target, set_bits, short, wide};
+use super::{Layout, Source, Target};
 use crate::Result;
-use crate::machine::{Budget, Reservation, Words, prefetch};
+use crate::machine::{Budget, Reservation, Words};
 use crate::model::{Game, Piece};
 use crate::structure::Survey;
-use crate::sweep::{BoardStore, Store, keep_least};
+use crate::sweep::{BoardStore, Store};
 
-/// Words after the last block, for the kernel that reads and writes rows 16 bytes at a time.
-const SLACK: usize = 2;
 const WORDS_PER_TASK: usize = 1 << 14;
-/// While no more boards than this are seen, or left to see, a layer that is no larger is
-/// remembered whole, to sample the hardest from.
-const LARGEST_REMEMBERED: u64 = 100_000;
-/// How many words of any other layer are remembered.
-const FEW: usize = 64;
 
 struct Plane {
     words: Words,
@@ -121,8 +115,7 @@ struct Task<'a> {
 
 /// What one thread holds during a layer.
 struct Worker {
-    found: Words,
-    scratch: (Vec<u64>, Option<short::Scratch>, wide::Scratch),
+    gatherer: Gatherer,
     /// The words that it added, if the layer is remembered; and in any case those that may be the first few.
     added: Vec<(usize, u64)>,
     first_added: Vec<(usize, u64)>,
@@ -139,16 +132,8 @@ impl<'a> Known<'a> {
         sources.clear();
         for edge in blocks.edges(block).iter().filter(|edge| unseen > 0 && self.current.is_fresh[edge.source as usize])
         {
-            let (source, rows) = (edge.source as usize, self.geometry.row_images(edge.actions[1] as usize));
-            let words = &plane[source * block_words..];
-            (0..Source::PREFETCHED.min(*block_words)).step_by(8).for_each(|word| prefetch(words, word));
-            sources.push(Source {
-                words,
-                count: &self.current.counts[source],
-                columns: edge.actions[0] as usize,
-                rows,
-                work: edge.work,
-            });
+            let source = edge.source as usize;
+            sources.push(self.geometry.source(edge, &plane[source * block_words..], &self.current.counts[source]));
         }
         unseen
     }
@@ -160,10 +145,10 @@ impl<'a> Known<'a> {
         Task { first, words, counts, is_fresh }: Task,
         budget: &Budget,
     ) -> Result<()> {
-        let Geometry { blocks, columns, block_words, .. } = self.geometry;
+        let Geometry { blocks, block_words, .. } = self.geometry;
         let (mut sources, mut upcoming) = (Vec::new(), Vec::new());
         let mut upcoming_unseen = self.sources(first, counts[0], &mut upcoming);
-        let (mut boards, is_small) = (0, self.is_remembered && self.boards.load(Relaxed) <= LARGEST_REMEMBERED);
+        let (mut boards, is_small) = (0, self.is_remembered && self.boards.load(Relaxed) <= LARGEST_SAMPLED);
         let enough = worker.first_added.len() + if first < self.enough_from.load(Relaxed) { FEW } else { 0 };
         is_fresh.fill(false);
         for (offset, next) in words.chunks_mut(*block_words).enumerate() {
@@ -177,25 +162,8 @@ impl<'a> Known<'a> {
             }
             let [current, previous] =
                 [self.current, self.previous].map(|plane| &plane.words[block * block_words..][..*block_words]);
-            let (target, Worker { found, scratch, .. }) =
-                (Target { planes: [current, previous, next], unseen }, &mut *worker);
-            match columns {
-                Columns::Narrow(narrow) => {
-                    narrow.gather(&sources, found, *block_words, &mut scratch.0, budget.instructions)
-                }
-                Columns::Short(short) => short.gather(
-                    &blocks.actions[0],
-                    &sources,
-                    &target,
-                    &mut found[..*block_words],
-                    &mut scratch.1,
-                    budget.instructions,
-                ),
-                Columns::Wide(wide) => {
-                    wide.gather(&blocks.actions[0], &sources, &target, (found, &mut scratch.2), budget)?
-                }
-            }
-            let found = &mut worker.found[..*block_words];
+            let target = Target { planes: [current, previous, next], unseen };
+            let found = worker.gatherer.gather(self.geometry, &sources, &target, budget)?;
             let count = keep_unseen(found, [current, previous], next);
             if count > 0 {
                 (counts[offset], is_fresh[offset]) = (counts[offset] + count, true);
@@ -204,7 +172,7 @@ impl<'a> Known<'a> {
                 if worker.first_added.len() < enough {
                     worker.first_added.extend(added.clone().take(enough - worker.first_added.len()));
                 }
-                if is_small && boards <= LARGEST_REMEMBERED {
+                if is_small && boards <= LARGEST_SAMPLED {
                     worker.added.extend(added);
                 }
             }
@@ -238,8 +206,8 @@ impl Store for Table {
             unreachable!("three consecutive numbers differ modulo three");
         };
         let geometry = &self.geometry;
-        let is_remembered =
-            self.seen.min((geometry.survey.most as u64).saturating_sub(self.seen)) <= LARGEST_REMEMBERED;
+        // While few boards are seen, or left to see, a small layer is remembered whole, to sample the hardest from.
+        let is_remembered = self.seen.min((geometry.survey.most as u64).saturating_sub(self.seen)) <= LARGEST_SAMPLED;
         let known =
             Known { geometry, current, previous, boards: 0.into(), is_remembered, enough_from: usize::MAX.into() };
         let all_words = geometry.blocks.len() * geometry.block_words;
@@ -254,8 +222,6 @@ impl Store for Table {
         let parts = words.zip(next.counts.chunks_mut(length)).zip(next.is_fresh.chunks_mut(length)).enumerate();
         let tasks =
             parts.map(|(index, ((words, counts), is_fresh))| Task { first: index * length, words, counts, is_fresh });
-        let threads =
-            if matches!(&geometry.columns, Columns::Wide(wide) if wide.is_shared) { 1 } else { budget.threads };
         let idle = Mutex::new(std::mem::take(&mut self.idle_workers));
         let new_worker = || {
             if let Some(mut worker) = idle.lock().ok().and_then(|mut idle| idle.pop()) {
@@ -264,10 +230,9 @@ impl Store for Table {
                 return Ok(worker);
             }
 
-            let found = Words::zeroed(geometry.block_words + SLACK, budget)?;
-            Ok(Worker { found, scratch: Default::default(), added: Vec::new(), first_added: Vec::new() })
+            Ok(Worker { gatherer: Gatherer::new(geometry, budget)?, added: Vec::new(), first_added: Vec::new() })
         };
-        let workers = budget.share_among(threads, tasks, new_worker, |worker, task| {
+        let workers = budget.share_among(geometry.threads(budget), tasks, new_worker, |worker, task| {
             budget.instructions.run(
                 #[inline(always)]
                 || known.advance(worker, task, budget),
@@ -278,7 +243,7 @@ impl Store for Table {
         if boards > 0 {
             (self.depth, self.seen) = (self.depth + 1, self.seen + boards);
             self.newest.clear();
-            if is_remembered && boards <= LARGEST_REMEMBERED {
+            if is_remembered && boards <= LARGEST_SAMPLED {
                 workers.iter().for_each(|worker| self.newest.extend(&worker.added));
             } else {
                 workers.iter().for_each(|worker| self.newest.extend(&worker.first_added));
@@ -293,25 +258,6 @@ impl Store for Table {
 
 impl BoardStore for Table {
     fn sample(&self, count: usize, budget: &Budget) -> Result<Vec<Vec<Piece>>> {
-        let Geometry { blocks, game, .. } = &self.geometry;
-        let least = budget.share(
-            self.newest.chunks(512),
-            || Ok(Vec::new()),
-            |least, words| {
-                for board in words
-                    .iter()
-                    .flat_map(|&(word, bits)| set_bits(bits).map(move |bit| self.geometry.board(word * 64 + bit)))
-                {
-                    for symmetry in &blocks.layout.symmetries[1..] {
-                        keep_least(least, symmetry.apply(&board, &game.twists_by_kind), count);
-                    }
-                    keep_least(least, board, count);
-                }
-                Ok(())
-            },
-        )?;
-        let mut all = Vec::new();
-        least.into_iter().flatten().for_each(|board| keep_least(&mut all, board, count));
-        Ok(all)
+        self.geometry.least_boards(&self.newest, count, budget)
     }
 }

@@ -157,6 +157,17 @@ impl Keys {
         }
     }
 
+    /// How many boards some keys count as.
+    pub(super) fn count(&self, keys: &[u64], budget: &Budget) -> u64 {
+        let (mut scratch, mut boards) = (self.scratch(), 0);
+        by_width!(self.words(), WIDTH => budget.instructions.run(#[inline(always)] || {
+            for key in keys.chunks_exact(width::<WIDTH>(self.words())) {
+                boards += self.weight::<WIDTH>(key, &mut scratch);
+            }
+        }));
+        boards
+    }
+
     /// How many boards `key` counts as.
     #[inline(always)]
     pub(super) fn weight<const WIDTH: usize>(&self, key: &[u64], scratch: &mut [u64]) -> u64 {

@@ -78,6 +78,25 @@ impl Layer {
         Self::finish(collector, words, keep, budget)
     }
 
+    /// The keys that `keep` accepts, of about `expected` distinct ones that `read` gives in so many `reads`.
+    pub(super) fn of_reads(
+        words: usize,
+        expected: usize,
+        reads: usize,
+        read: &(dyn Fn(usize, &mut Vec<u64>) -> Result<()> + Sync),
+        keep: &(impl Fn(&[u64]) -> bool + Sync),
+        budget: &Budget,
+    ) -> Result<Self> {
+        let collector = Collector::new(words, expected, budget)?;
+        let work = |(keys, held): &mut (Vec<u64>, _), index| {
+            read(index, keys).and_then(|()| collector.add(keys, held, budget))
+        };
+        for (_, mut held) in budget.share(0..reads, || Ok((Vec::new(), collector.held())), work)? {
+            collector.flush(&mut held, 0, budget)?;
+        }
+        Ok(Self::finish(collector, words, keep, budget)?.0)
+    }
+
     /// The children of this layer that `keep` accepts, and how many distinct ones there were in all.
     /// `growth` is a guess at that number for each key.
     pub fn expand(
@@ -206,15 +225,7 @@ impl Layer {
         if !keys.has_weights() {
             return Ok(self.len() as u64);
         }
-        let weigh = |run: &[u64]| {
-            let (mut scratch, mut boards) = (keys.scratch(), 0);
-            by_width!(self.words, WIDTH => budget.instructions.run(#[inline(always)] || {
-                for key in run.chunks_exact(width::<WIDTH>(self.words)) {
-                    boards += keys.weight::<WIDTH>(key, &mut scratch);
-                }
-            }));
-            Ok(boards)
-        };
+        let weigh = |run| Ok(keys.count(run, budget));
         Ok(budget.map(self.tasks(budget).into_iter(), weigh)?.into_iter().sum())
     }
 

@@ -2,6 +2,7 @@
 //!
 //! `keys` packs boards and picks one of each symmetric class, `expander` makes their children,
 //! `collector` or `peg_sieve` removes repeats, and what is left is the next `layer`.
+//! `buckets` and `spill` do the same on disk.
 
 /// Evaluates `$body` with the constant `$width` set to `$words` if that is 1 or 2, and else to 0.
 /// Code that takes it as a parameter is thus compiled for short keys as well as for any.
@@ -24,6 +25,7 @@ macro_rules! by_width {
     };
 }
 
+mod buckets;
 mod cell_maps;
 mod collector;
 mod expander;
@@ -32,10 +34,12 @@ mod layer;
 mod packing;
 mod peg_sieve;
 mod pegs;
+mod spill;
 mod tallies;
 
 use std::sync::Arc;
 
+pub(crate) use buckets::Buckets;
 pub(crate) use expander::Expander;
 pub(crate) use keys::Keys;
 pub(crate) use layer::{Layer, Run};
@@ -139,17 +143,30 @@ impl BoardStore for Layers {
 }
 
 impl Layer {
-    /// The first boards in dictionary order, counting those that its keys stand for.
     pub fn least_boards(&self, keys: &Keys, count: usize) -> Vec<Vec<Piece>> {
+        keys.least_boards(self.keys(), count)
+    }
+}
+
+impl Keys {
+    /// The first boards in dictionary order, counting those that the keys stand for.
+    fn least_boards<'a>(&self, keys: impl Iterator<Item = &'a [u64]>, count: usize) -> Vec<Vec<Piece>> {
         // Keys sort as their boards do, and each is the least of its class.
-        let mut least_keys: Vec<&[u64]> = Vec::new();
-        for key in self.keys() {
-            if least_keys.len() < count || least_keys.last().is_some_and(|&last| key < last) {
-                keep_least(&mut least_keys, key, count);
-            }
-        }
         let mut least = Vec::new();
-        least_keys.into_iter().flat_map(|key| keys.boards(key)).for_each(|board| keep_least(&mut least, board, count));
+        least_keys(keys, count)
+            .into_iter()
+            .flat_map(|key| self.boards(key))
+            .for_each(|board| keep_least(&mut least, board, count));
         least
     }
+}
+
+fn least_keys<'a>(keys: impl Iterator<Item = &'a [u64]>, count: usize) -> Vec<&'a [u64]> {
+    let mut least: Vec<&[u64]> = Vec::new();
+    for key in keys {
+        if least.len() < count || least.last().is_some_and(|&last| key < last) {
+            keep_least(&mut least, key, count);
+        }
+    }
+    least
 }

@@ -1,5 +1,8 @@
 //! One census from beginning to end: its roots, the choice of a store, the sweep, and the samples.
 
+mod needs;
+mod saved;
+
 use std::sync::Arc;
 
 use super::roots::Roots;
@@ -50,6 +53,12 @@ impl<'a> Run<'a> {
                 },
             ));
         }
+        if options.paths && options.team.size() > 1 {
+            return Err(Error::input("move sequences are only counted in one process").with_help("leave out `--paths`"));
+        }
+        if options.paths && options.work_dir.is_some() {
+            budget.note("move sequences are counted in memory, so the work folder is not used");
+        }
         let Roots { model, boards: roots, are_goals } = Roots::new(puzzle, options.from.as_ref(), budget)?;
         let from = (!are_goals).then(|| model.clone());
         let game = puzzle.game(&model.legend)?;
@@ -60,7 +69,12 @@ impl<'a> Run<'a> {
     pub fn finish(mut self) -> Result<Census> {
         let swept = if self.puzzle.rules == Rules::Jump { self.sweep_pegs() } else { self.sweep_arrangements() };
         match swept {
-            Err(error) if error.kind() == ErrorKind::Limit && !self.census.depths.is_empty() => {
+            // A rank that stops must end the others.
+            Err(error)
+                if error.kind() == ErrorKind::Limit
+                    && !self.census.depths.is_empty()
+                    && self.options.team.size() == 1 =>
+            {
                 self.census.stopped = Some(error.message().to_owned())
             }
             other => other?,
@@ -69,6 +83,9 @@ impl<'a> Run<'a> {
         let depths = &mut self.census.depths;
         depths.truncate(self.census.minimal_trees.as_ref().map_or(usize::MAX, Vec::len));
         (self.census.states, self.census.max_depth) = (depths.iter().sum(), depths.len().saturating_sub(1));
+        if !self.options.team.leads() {
+            return Ok(self.census);
+        }
         self.census.path = self.sample_path()?;
         if self.options.diameter && self.census.complete && self.census.states > 0 {
             match super::diameter::diameter(
@@ -112,6 +129,11 @@ impl<'a> Run<'a> {
             Some(Err(miss)) => return self.nothing_wins(miss),
             None => None,
         };
+        if self.uses_files() {
+            // Jumps keep the position class, and a board usually has 16.
+            let bounds = (0.0, 2f64.powi(self.puzzle.cells() as i32 - 4));
+            return self.open_shelf()?.map_or(Ok(()), |shelf| self.save_sparse(shelf, keys, filter, bounds));
+        }
         self.sweep_sparse(keys, filter, u64::MAX).map(drop)
     }
 
@@ -127,9 +149,31 @@ impl<'a> Run<'a> {
             }
         }
         let survey = Survey::new(&self.game, &self.roots);
-        let boards = survey
-            .most
-            .min(options.max_depth.map_or(f64::MAX, |depth| (self.game.moves.len() as f64).powf(depth as f64)));
+        let total = survey.total().filter(|_| !options.up_to_symmetry);
+        if self.uses_files() { self.save_arrangements(survey) } else { self.sweep_in_memory(survey) }?;
+        match total.filter(|_| self.census.complete).map(|total| (total, self.census.depths.iter().sum::<u64>())) {
+            Some((total, states)) if total != states => Err(Error::system(format!(
+                "the census found {}, but the group has {}, so it is withheld",
+                counted(states, "board"),
+                roughly(total as f64)
+            ))
+            .with_help("this is a fault in movespace or in the machine's memory; please report it")),
+            Some(_) if self.uses_files() => {
+                budget.note("the total is the one that the group gives");
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A bound on the boards that the sweep will meet.
+    fn most_boards(&self, survey: &Survey) -> f64 {
+        let sequences = |depth| self.roots.len() as f64 * (self.game.moves.len() as f64).powf(depth as f64);
+        survey.most.min(self.options.max_depth.map_or(f64::MAX, sequences))
+    }
+
+    fn sweep_in_memory(&mut self, survey: Survey) -> Result<()> {
+        let (options, budget, boards) = (self.options, self.budget, self.most_boards(&survey));
         let symmetries = self.symmetries(boards)?;
         let needs_layers =
             options.paths || options.up_to_symmetry || (survey.most < FEW_BOARDS && budget.tuning().store.is_none());
@@ -143,7 +187,7 @@ impl<'a> Run<'a> {
         if let Some(layout) = layout.filter(|layout| layout.bytes <= budget.memory as f64) {
             // The first layers may be all that is asked for, and a table would cost far more than they do.
             if options.max_depth.is_some() && !matches!(budget.tuning().store, Some(StoreChoice::Dense(_))) {
-                let keys = self.keys(&symmetries, 0.0)?;
+                let keys = self.keys(&symmetries, Some(0.0))?;
                 let worth = layout.nanoseconds / 40.0 / self.game.moves.len().max(1) as f64 * keys.symmetries() as f64;
                 if self.sweep_sparse(keys, None, worth as u64).or_else(|_| budget.check().map(|()| false))? {
                     return Ok(());
@@ -154,7 +198,7 @@ impl<'a> Run<'a> {
                 return self.sweep_dense(table);
             }
         }
-        let keys = self.keys(&symmetries, boards)?;
+        let keys = self.keys(&symmetries, Some(boards))?;
         self.sweep_sparse(keys, None, u64::MAX).map(drop)
     }
 
@@ -211,14 +255,17 @@ impl<'a> Run<'a> {
             "this puzzle has {boards} boards, which need {need} of memory; the limit is {}",
             bytes(memory)
         ))
-        .with_help("count the first layers with `--max-depth N`, allow more with `--memory`, or try a smaller puzzle"))
+        .with_help("count the first layers with `--max-depth N`, allow more with `--memory`, or use the disk with `--work-dir DIR`"))
     }
 
-    fn keys(&self, symmetries: &[Symmetry], boards: f64) -> Result<Arc<Keys>> {
+    /// `boards` is how many there may be in memory. It is `None` on disk.
+    fn keys(&self, symmetries: &[Symmetry], boards: Option<f64>) -> Result<Arc<Keys>> {
         let (game, budget, keys) = (&self.game, self.budget, Keys::new(&self.game, &self.roots));
         // Inversion halves the layers but not the moves made, so it only pays where memory may run out.
-        let is_tight = boards / symmetries.len() as f64 * keys.words() as f64 * 16.0 > budget.memory as f64
-            || budget.tuning().store.is_some();
+        let is_tight = boards.is_some_and(|boards| {
+            boards / symmetries.len() as f64 * keys.words() as f64 * 16.0 > budget.memory as f64
+                || budget.tuning().store.is_some()
+        });
         let keys = match &self.roots[..] {
             _ if self.options.up_to_symmetry => keys.with_classes(symmetries, game, budget),
             [root] if is_tight && !self.options.paths && budget.uses_symmetry() => {
@@ -236,6 +283,9 @@ impl<'a> Run<'a> {
             self.budget.instructions.name(),
             counted(self.budget.threads, "thread")
         );
+        if self.options.team.size() > 1 {
+            self.census.method += &format!(" on each of {} ranks", self.options.team.size());
+        }
     }
 
     /// Samples the last layer. If `max_depth` ended the sweep where it may have been about to end
@@ -247,8 +297,12 @@ impl<'a> Run<'a> {
             [.., before, last] => last <= before.max(FEW_BOARDS as u64),
             _ => true,
         };
-        self.census.complete =
-            self.census.complete || (may_be_last && store.advance(self.budget).is_ok_and(|count| count == 0));
+        if may_be_last && !self.census.complete {
+            self.census.complete = match store.advance(self.budget) {
+                Err(error) if error.kind() == ErrorKind::Limit && self.options.team.size() == 1 => false,
+                count => count? == 0,
+            };
+        }
         Ok(())
     }
 

@@ -1,0 +1,129 @@
+//! The user's work folder. A file in it is only written over or removed if its first bytes show that a census wrote it.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::parts::{FIRST_LINE, Named};
+use super::record::{OPENING, Record};
+use super::{unreadable, unwritable};
+use crate::{Error, Result};
+
+const RECORD: &str = "census.record";
+const NEW_RECORD: &str = "census.record.new";
+const LOCK: &str = "census.lock";
+const LONGEST_RECORD: u64 = 64 << 20;
+
+pub(super) struct Folder {
+    pub path: PathBuf,
+    /// The system lets go of it however the process ends.
+    _lock: Option<File>,
+}
+
+fn level_name(slot: usize, rank: usize) -> String {
+    format!("census.level-{slot}-{rank}")
+}
+
+/// Whether the file is missing, or starts with `opening` as far as it goes. A process may die in its first write.
+fn is_free_or_ours(path: &Path, opening: &[u8]) -> bool {
+    let mut start = Vec::new();
+    match path.symlink_metadata() {
+        Ok(facts) if facts.is_file() => {
+            let read = File::open(path).and_then(|file| file.take(opening.len() as u64).read_to_end(&mut start));
+            read.is_ok() && opening.starts_with(&start)
+        }
+        facts => facts.is_err(),
+    }
+}
+
+impl Folder {
+    /// Of a team, only one locks it.
+    pub fn open(path: &Path, locks: bool) -> Result<Self> {
+        if path.exists() && !path.is_dir() {
+            return Err(
+                Error::input(format!("{} is not a folder", path.display())).with_help("name one for `--work-dir`")
+            );
+        }
+        fs::create_dir_all(path).map_err(|error| unwritable(path, &error))?;
+        let folder = Self { path: path.into(), _lock: None };
+        Ok(Self { _lock: locks.then(|| folder.claim(LOCK, b"").map(|named| named.file)).transpose()?, ..folder })
+    }
+
+    /// Opens a file for this process alone to write.
+    fn claim(&self, name: &str, opening: &[u8]) -> Result<Named> {
+        let path = self.path.join(name);
+        if !is_free_or_ours(&path, opening) {
+            return Err(Error::input(format!("{} is damaged, or was not written by a census", path.display()))
+                .with_help("move it away, or name another folder"));
+        }
+        let opened = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let file = opened.map_err(|error| unwritable(&path, &error))?;
+        // Some file systems of clusters have no locks.
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                Err(Error::input(format!("{} is in use by another census", self.path.display()))
+                    .with_help("wait for that one, or name another folder"))
+            }
+            _ => Ok(Named { file, path }),
+        }
+    }
+
+    pub fn level_to_write(&self, slot: usize, rank: usize) -> Result<Named> {
+        self.claim(&level_name(slot, rank), FIRST_LINE)
+    }
+
+    pub fn level_to_read(&self, slot: usize, rank: usize) -> Result<Named> {
+        let path = self.path.join(level_name(slot, rank));
+        let file = open_plain(&path).map_err(|error| unreadable(&path, &error))?;
+        Ok(Named { file, path })
+    }
+
+    pub fn record(&self) -> Result<Option<Record>> {
+        let (path, mut bytes) = (self.path.join(RECORD), Vec::new());
+        match open_plain(&path).and_then(|file| file.take(LONGEST_RECORD).read_to_end(&mut bytes)) {
+            Ok(_) => Record::read(&bytes, &path).map(Some),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(unreadable(&path, &error)),
+        }
+    }
+
+    /// The record is the old one or the new one, whenever the process ends.
+    pub fn save(&self, record: &Record, is_durable: bool) -> Result<()> {
+        let Named { mut file, path } = self.claim(NEW_RECORD, OPENING.as_bytes())?;
+        let mut write = || {
+            file.set_len(0)?;
+            file.write_all(record.write().as_bytes())?;
+            if is_durable {
+                file.sync_data()?;
+            }
+            fs::rename(&path, self.path.join(RECORD))
+        };
+        write().map_err(|error| unwritable(&path, &error))?;
+        // Not every system can open a folder.
+        let _ = is_durable.then(|| File::open(&self.path).and_then(|folder| folder.sync_all()));
+        Ok(())
+    }
+
+    fn levels(&self) -> impl Iterator<Item = PathBuf> {
+        let is_level = |path: &PathBuf| {
+            let numbers = path.file_name()?.to_str()?.strip_prefix("census.level-")?.split_once('-')?;
+            Some(path.ends_with(level_name(numbers.0.parse().ok()?, numbers.1.parse().ok()?)))
+        };
+        let paths = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter(move |path| is_level(path) == Some(true) && is_free_or_ours(path, FIRST_LINE))
+    }
+
+    pub fn level_bytes(&self) -> u64 {
+        self.levels().filter_map(|path| path.metadata().ok()).map(|facts| facts.len()).sum()
+    }
+
+    /// One that stays only takes room.
+    pub fn remove_levels(&self) {
+        self.levels().for_each(|path| drop(fs::remove_file(path)));
+    }
+}
+
+/// Opening anything but a plain file could wait for ever.
+fn open_plain(path: &Path) -> io::Result<File> {
+    if path.metadata()?.is_file() { File::open(path) } else { Err(io::Error::other("it is not a plain file")) }
+}
