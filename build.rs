@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 /// Nothing in these reaches the engine.
-const LEFT_OUT: [&str; 2] = ["cli", "properties"];
+const LEFT_OUT: [&str; 4] = ["bridge.rs", "cli", "fuzzing", "properties"];
 
 fn main() -> Result<()> {
     let mut hash = 0xcbf2_9ce4_8422_2325;

@@ -19,6 +19,7 @@
 
 // Much of the crate is there for the command alone.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![deny(unsafe_code)]
 
 #[cfg(target_endian = "big")]
 compile_error!("the dense store reads its words as little-endian bytes");
@@ -46,17 +47,26 @@ mod answers;
 
 mod graphs;
 mod look;
+mod names;
 
 /// What the browser asks of the engine. It is not part of the library's interface.
 #[doc(hidden)]
 pub mod play;
 mod report;
 
+/// What the Python package needs besides the library's interface. It is not part of that.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod bridge;
+
 /// The `movespace` command. It is not part of the library's interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 #[cfg(test)]
 mod properties;
 

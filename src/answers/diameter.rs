@@ -59,7 +59,7 @@ fn from_every_board(game: &Game, roots: &[Vec<Piece>], boards: u64, budget: &Bud
             "with identical pieces or several goals, the diameter takes a sweep from each of {boards} boards"
         )));
     }
-    let (mut graph, mut targets, mut ends) = (StateGraph::new(game, roots), Vec::new(), vec![0]);
+    let (mut graph, mut targets, mut ends) = (StateGraph::new(game.clone(), roots), Vec::new(), vec![0]);
     while ends.len() <= graph.len() {
         targets.extend(graph.follow(ends.len() - 1, usize::MAX, budget)?.into_iter().map(|(_, target)| target as u32));
         ends.push(targets.len());

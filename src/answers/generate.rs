@@ -91,7 +91,8 @@ pub struct Level {
 }
 
 impl Level {
-    pub(crate) fn new(board: Board, length: usize, optimal: bool) -> Self {
+    /// A level with no name, and with its puzzle's goal.
+    pub fn new(board: Board, length: usize, optimal: bool) -> Self {
         Self { board, length, optimal, name: None, goal: None }
     }
 }

@@ -5,6 +5,7 @@ mod census_run;
 mod components;
 mod diameter;
 mod generate;
+pub(crate) mod network;
 mod pack;
 mod rate;
 mod replay;

@@ -74,6 +74,12 @@ pub(super) enum Command {
     Cache(Cache),
     /// Solve and generate sliding-tile files in the manner of dolovnyak/n-puzzle
     Npuzzle(Npuzzle),
+    /// Print the script that completes these commands in a shell
+    Completions(super::manual::Completions),
+    /// Print the manual page, for `man -l -`
+    Manual,
+    /// Print the JSON Schema of a puzzle file, for editors
+    Schema,
 }
 
 #[derive(Args)]
@@ -322,7 +328,7 @@ pub(super) fn positive(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&number| number > 0).ok_or("write a whole number from 1 up")
 }
 
-pub(super) fn size(text: &str) -> Result<u64, &'static str> {
+pub(crate) fn size(text: &str) -> Result<u64, &'static str> {
     let text = text.trim().to_ascii_uppercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let power =

@@ -18,7 +18,7 @@ use crate::{Error, Result, Rules};
 const USUAL_SIZE: u64 = 4 << 30;
 
 /// `None` on a system that has no cache folder.
-pub(super) fn configured() -> Result<Option<Cache>> {
+pub(crate) fn configured() -> Result<Option<Cache>> {
     let setting = |name| std::env::var_os(name).filter(|value| !value.is_empty());
     let most_bytes = match setting("MOVESPACE_CACHE_SIZE") {
         None => USUAL_SIZE,

@@ -16,13 +16,10 @@ use crate::{Error, Puzzle};
 
 pub(super) fn list(output: &mut Output) -> Done<Exit> {
     for family in &FAMILIES {
-        let with = |arguments: &str| {
-            if arguments.is_empty() { family.name.to_owned() } else { format!("{}:{arguments}", family.name) }
-        };
         if output.is_json {
-            output.json(&json!({ "name": family.name, "usage": with(family.arguments), "example": with(family.default), "summary": family.summary }))?;
+            output.json(&family.describe())?;
         } else {
-            output.line(format_args!("{:<32}{}", style(with(family.default)).bold(), family.summary))?;
+            output.line(format_args!("{:<32}{}", style(family.with(family.default)).bold(), family.summary))?;
         }
     }
     if !output.is_json {
@@ -45,7 +42,7 @@ pub(super) fn show(arguments: &arguments::Show, output: &mut Output) -> Done<Exi
     Ok(Exit::Answered)
 }
 
-fn print_file(text: &str, output: &mut Output) -> Done {
+pub(super) fn print_file(text: &str, output: &mut Output) -> Done {
     if output.is_json { output.json(&json!({ "text": text })) } else { output.line(text.trim_end()) }
 }
 

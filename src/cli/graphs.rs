@@ -4,7 +4,6 @@ use std::io::BufRead;
 use std::ops::RangeInclusive;
 
 use clap::Args;
-use serde_json::{Value, json};
 
 use super::Exit;
 use super::arguments::{Resources, span};
@@ -13,15 +12,13 @@ use super::generate::text_before;
 use super::output::{Done, Output, complain, note};
 use super::tables::{Table, TableFormat};
 use super::watch::Watch;
-use crate::formats::read_graph6;
-use crate::graphs::{Catalogue, Graph, Level, all_connected};
-use crate::machine::Budget;
-use crate::model::arrangements;
-use crate::words::counted;
-use crate::{Error, Pack, Result};
 
-/// One more has a billion graphs.
-const MOST_GENERATED: usize = 10;
+use crate::graphs::{Catalogue, Graph, Listing, Named, all_connected};
+use crate::machine::Budget;
+
+use crate::words::counted;
+use crate::{Error, Pack};
+
 const GRAPHS_PER_BATCH: usize = 512;
 /// No line of graph6 that can be read is longer.
 const LONGEST_LINE: u64 = 1024;
@@ -64,7 +61,8 @@ pub(super) struct Arguments {
 }
 
 struct Lister<'a> {
-    arguments: &'a Arguments,
+    listing: Listing,
+    makes_pack: bool,
     watch: &'a Watch,
     budget: &'a Budget,
     catalogue: Catalogue<'a>,
@@ -73,22 +71,18 @@ struct Lister<'a> {
     chosen: Vec<Named>,
 }
 
-type Named = (Graph, Option<String>);
-
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
-    let mut columns = match arguments.brief {
-        true => vec!["id", "graph6", "edges"],
-        false => vec!["id", "graph6", "states", "share", "diameter", "variations", "layout", "edges", "reduces_to"],
-    };
-    columns.extend(arguments.greedy.then_some("greedy_mean"));
+    let Arguments { min_degree, max_degree, two_connected, no_dull, greedy, brief, .. } = *arguments;
+    let listing = Listing { min_degree, max_degree, two_connected, no_dull, greedy, brief };
     let watch = &Watch::new(&arguments.resources)?;
     let budget = &Budget::new(&watch.limits);
     let mut lister = Lister {
-        arguments,
+        makes_pack: arguments.pack.is_some(),
         watch,
         budget,
         catalogue: Catalogue::new(budget),
-        table: Table::new(arguments.format, columns),
+        table: Table::new(arguments.format, listing.columns()),
+        listing,
         chosen: Vec::new(),
     };
     let head = arguments.pack.as_deref().map(|file| text_before(file, false, Some("Beads"))).transpose()?;
@@ -115,14 +109,9 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
 
 impl Lister<'_> {
     fn generate(&mut self, counts: RangeInclusive<usize>, output: &mut Output) -> Done {
-        if *counts.start() < 2 || *counts.end() > MOST_GENERATED {
-            let help = format!("pipe in graphs of up to {} vertices as graph6", Graph::MOST_VERTICES);
-            return Err(Error::input(format!("graphs are generated with 2 to {MOST_GENERATED} vertices"))
-                .with_help(help)
-                .into());
-        }
+        Listing::check_vertices(&counts)?;
         for vertices in counts {
-            let all = self.watch.during(|| all_connected(vertices, self.arguments.min_degree, self.budget))?;
+            let all = self.watch.during(|| all_connected(vertices, self.listing.min_degree, self.budget))?;
             for batch in all.chunks(GRAPHS_PER_BATCH) {
                 self.list(&batch.iter().map(|&bits| (Graph { vertices, bits }, None)).collect::<Vec<_>>(), output)?;
             }
@@ -147,7 +136,7 @@ impl Lister<'_> {
             let line = String::from_utf8_lossy(&bytes);
             let line = line.trim_start_matches('\u{feff}').trim();
             match (!line.is_empty() && !line.starts_with('#'))
-                .then(|| parse(line).map_err(|error| error.at(0..line.len()).locate(name, line, number)))
+                .then(|| Listing::read_line(line).map_err(|error| error.at(0..line.len()).locate(name, line, number)))
             {
                 Some(Ok(graph)) => batch.push(graph),
                 // Whatever has such lines is no list of graphs, and may never end.
@@ -177,52 +166,12 @@ impl Lister<'_> {
 
     /// Returns how many of `graphs` pass the filters.
     fn list(&mut self, graphs: &[Named], output: &mut Output) -> Done<usize> {
-        let (arguments, catalogue) = (self.arguments, &self.catalogue);
-        let rows = self.budget.map(graphs.iter(), |&(graph, _)| row(graph, arguments, catalogue))?;
-        let listed = graphs.iter().zip(&rows).filter(|(_, row)| row.is_some() && arguments.pack.is_some());
+        let (listing, catalogue) = (&self.listing, &self.catalogue);
+        let rows = self.budget.map(graphs.iter(), |&(graph, _)| listing.row(graph, catalogue))?;
+        let listed = graphs.iter().zip(&rows).filter(|(_, row)| row.is_some() && self.makes_pack);
         self.chosen.extend(listed.map(|(graph, _)| graph.clone()));
         let count = rows.iter().flatten().count();
         rows.into_iter().flatten().try_for_each(|row| self.table.add(row, output))?;
         output.flush().map(|()| count)
     }
-}
-
-fn parse(line: &str) -> Result<Named> {
-    let (graph, name) = line.split_once('#').map_or((line, None), |(graph, name)| (graph, Some(name.trim().into())));
-    match read_graph6(graph.trim())? {
-        (vertices, edges) if vertices <= Graph::MOST_VERTICES => Ok((Graph::new(vertices, edges).canonical(), name)),
-        _ => Err(Error::input(format!("this graph has more than {} vertices", Graph::MOST_VERTICES))
-            .with_help("ask about it alone, as `beads:graph6=TEXT`")),
-    }
-}
-
-fn row(graph: Graph, arguments: &Arguments, catalogue: &Catalogue) -> Result<Option<Vec<Value>>> {
-    let degrees = arguments.min_degree..=arguments.max_degree.unwrap_or(usize::MAX);
-    let passes = graph.vertices > 1
-        && graph.is_connected()
-        && graph.degrees().all(|degree| degrees.contains(&degree))
-        && (!arguments.two_connected || graph.is_two_connected());
-    if !passes || (arguments.no_dull && catalogue.is_dull(graph)?) {
-        return Ok(None);
-    }
-    let (id, graph6, edges) = (json!(graph.id()), json!(graph.graph6()), json!(graph.edges().collect::<Vec<_>>()));
-    if arguments.brief {
-        return Ok(Some(vec![id, graph6, edges]));
-    }
-    let level @ Level { states, diameter, variations } = catalogue.level(graph)?;
-    let share = (states as f64 / arrangements(vec![1; graph.vertices]) * 1e8).round() / 1e8;
-    let smaller: Vec<String> = graph.reductions().into_iter().map(Graph::id).collect();
-    let mut row = vec![
-        id,
-        graph6,
-        json!(states),
-        json!(share),
-        json!(diameter),
-        json!(variations),
-        json!(graph.layout()),
-        edges,
-        json!(smaller),
-    ];
-    row.extend(arguments.greedy.then(|| catalogue.greedy_mean(graph, level)).transpose()?.map(Value::from));
-    Ok(Some(row))
 }

@@ -11,6 +11,7 @@ mod files;
 mod generate;
 mod graphs;
 mod inputs;
+mod manual;
 mod member;
 mod npuzzle;
 mod output;
@@ -30,7 +31,9 @@ use clap::Parser;
 
 pub use crate::machine::Transport;
 use crate::{Error, ErrorKind, Outcome};
+pub(crate) use arguments::size;
 use arguments::{Arguments, Command};
+pub(crate) use cache::configured as usual_cache;
 pub use member::Member;
 use output::{Failure, Output};
 
@@ -104,6 +107,9 @@ pub fn run_as(arguments: Vec<OsString>, member: Option<&Member>) -> u8 {
         Command::Report(arguments) => report::run(arguments, &mut output),
         Command::Play(arguments) => play::play(arguments, &mut output),
         Command::Publish(arguments) => play::publish(arguments, &mut output),
+        Command::Completions(arguments) => manual::completions(arguments, &mut output),
+        Command::Manual => manual::page(&mut output),
+        Command::Schema => manual::schema(&mut output),
         Command::List => catalogue::list(&mut output),
         Command::Show(arguments) => catalogue::show(arguments, &mut output),
         Command::New(arguments) => catalogue::new(arguments, &mut output),

@@ -17,6 +17,17 @@ pub(crate) struct Family {
     write: fn(&Arguments) -> Result<String>,
 }
 
+impl Family {
+    pub fn with(&self, arguments: &str) -> String {
+        if arguments.is_empty() { self.name.to_owned() } else { format!("{}:{arguments}", self.name) }
+    }
+
+    pub fn describe(&self) -> serde_json::Value {
+        let (usage, example) = (self.with(self.arguments), self.with(self.default));
+        serde_json::json!({ "name": self.name, "usage": usage, "example": example, "summary": self.summary })
+    }
+}
+
 const fn family(
     name: &'static str,
     (arguments, default): (&'static str, &'static str),

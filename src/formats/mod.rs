@@ -40,9 +40,17 @@ impl Puzzle {
             Some("toml") => toml::read(&text, &name),
             Some("tws") => twisty::read_tws(&text, &name),
             Some("json") => twisty::read_kpuzzle(&text, &name),
-            _ if text.trim_start().starts_with('{') => twisty::read_kpuzzle(&text, &name),
-            _ if text.lines().any(|line| line.starts_with("Set ")) => twisty::read_tws(&text, &name),
-            _ => toml::read(&text, &name),
+            _ => Self::from_any(&text, &name),
+        }
+    }
+
+    /// Tells the format by the text.
+    pub(crate) fn from_any(text: &str, name: &str) -> Result<Self> {
+        let has_line = |start| text.lines().any(|line| line.trim_start().starts_with(start));
+        match text {
+            _ if text.trim_start().starts_with('{') => twisty::read_kpuzzle(text, name),
+            _ if has_line("Set ") && !has_line("rules") => twisty::read_tws(text, name),
+            _ => toml::read(text, name),
         }
     }
 

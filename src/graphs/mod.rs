@@ -3,8 +3,10 @@
 mod canonical;
 mod graph;
 mod level;
+mod listing;
 mod pack;
 
 pub(crate) use canonical::all_connected;
 pub(crate) use graph::Graph;
 pub(crate) use level::{Catalogue, Level};
+pub(crate) use listing::{Listing, Named};

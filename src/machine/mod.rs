@@ -2,8 +2,11 @@
 
 mod budget;
 mod cache;
+#[allow(unsafe_code)]
 mod clock;
+#[allow(unsafe_code)]
 mod instructions;
+#[allow(unsafe_code)]
 mod memory;
 mod team;
 mod threads;

@@ -12,9 +12,11 @@ mod scene;
 mod site;
 
 pub use engine::Engine;
+#[cfg(any(test, fuzzing))]
+pub(crate) use progress::{Progress, seal};
 pub(crate) use site::Site;
 #[cfg(test)]
-pub(crate) use {position::Position, progress::Progress, progress::Unfinished, scene::Scene};
+pub(crate) use {position::Position, progress::Unfinished, scene::Scene};
 
 /// Tells apart builds from different sources. See `build.rs`.
 pub(crate) const SOURCES: &str = env!("MOVESPACE_SOURCES");

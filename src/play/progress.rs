@@ -49,6 +49,11 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
     (twox_hash::XxHash3_64::oneshot(bytes) as u32).to_le_bytes()
 }
 
+pub(crate) fn seal(mut bytes: Vec<u8>) -> String {
+    bytes.extend(checksum(&bytes));
+    format!("MS{VERSION}-{}", URL_SAFE_NO_PAD.encode(bytes))
+}
+
 fn put(bytes: &mut Vec<u8>, mut number: u64) {
     while number >= 128 {
         bytes.push(number as u8 | 128);
@@ -120,8 +125,7 @@ impl Progress {
                 put(bytes, flagged(step, index > 0));
             }
         }
-        bytes.extend(checksum(bytes));
-        format!("MS{VERSION}-{}", URL_SAFE_NO_PAD.encode(bytes))
+        seal(std::mem::take(bytes))
     }
 
     /// Mail and chat may have broken it into lines, or put it in quotes.

@@ -9,7 +9,7 @@ const WIDTH: f64 = 880.0;
 const GREY: &str = "#7b8190";
 const SWEEPS: usize = 120;
 
-pub(super) fn histogram(depths: &[u64]) -> String {
+pub(crate) fn histogram(depths: &[u64]) -> String {
     let (height, top, most) = (230.0, 22.0, depths.iter().copied().max().unwrap_or(1));
     let pitch = (WIDTH / depths.len() as f64).min(70.0);
     let every =

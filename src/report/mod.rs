@@ -7,8 +7,10 @@ mod page;
 mod picture;
 mod sections;
 
+pub(crate) use charts::histogram;
 pub(crate) use measures::{describe_games, describe_rating, percent};
 pub(crate) use page::Report;
+pub(crate) use picture::Painter;
 
 /// Text for HTML, SVG or XML, where it must stay text.
 pub(crate) fn escape(text: &str) -> String {

@@ -21,7 +21,7 @@ pub(super) fn svg((width, height): Point, title: &str, body: &str) -> String {
     )
 }
 
-pub(super) struct Painter<'a> {
+pub(crate) struct Painter<'a> {
     puzzle: &'a Puzzle,
     centres: Vec<Point>,
     pub size: Point,

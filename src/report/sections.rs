@@ -275,7 +275,7 @@ impl Writer<'_> {
         let (puzzle, budget) = (self.puzzle, &Budget::new(&self.limits));
         let Roots { model, boards: roots, are_goals } = Roots::new(puzzle, from, budget)?;
         let game = if are_goals { puzzle.game(&model.legend)?.reversed() } else { puzzle.game(&model.legend)? };
-        let (mut graph, mut neighbours, mut boards) = (StateGraph::new(&game, &roots), Vec::new(), Vec::new());
+        let (mut graph, mut neighbours, mut boards) = (StateGraph::new(game.clone(), &roots), Vec::new(), Vec::new());
         while boards.len() < graph.len() {
             let number = boards.len();
             for (_, other) in graph.follow(number, usize::MAX, budget)? {

@@ -13,6 +13,8 @@ pub(crate) use dense::{Bands, OneHole, Plan};
 pub(crate) use dense::{
     Cells, Floor, Layout, PatternState, PatternTable, Placements, Table, TileGoal, TileState, TileTable,
 };
+#[cfg(any(test, fuzzing))]
+pub(crate) use disk::seal_record;
 pub(crate) use disk::{Shelf, fingerprint};
 pub(crate) use sparse::{Buckets, Expander, Filter, Keys, Layer, Layers, Run, Tallies};
 

@@ -7,16 +7,16 @@ use crate::interner::Interner;
 use crate::machine::{Budget, Reservation};
 use crate::model::{Game, Piece, Turn};
 
-pub(crate) struct StateGraph<'a> {
-    game: &'a Game,
+pub(crate) struct StateGraph {
+    pub game: Game,
     boards: Interner<Piece>,
     /// The number of the first board at each depth, as far as it has got.
     firsts: Vec<usize>,
     reservation: Option<Reservation>,
 }
 
-impl<'a> StateGraph<'a> {
-    pub fn new(game: &'a Game, roots: &[Vec<Piece>]) -> Self {
+impl StateGraph {
+    pub fn new(game: Game, roots: &[Vec<Piece>]) -> Self {
         let mut boards = Interner::new(game.cells());
         roots.iter().for_each(|root| _ = boards.add(root));
         Self { game, firsts: vec![0, boards.len()], boards, reservation: None }

@@ -1,15 +1,16 @@
 //! One census from beginning to end: its roots, the choice of a store, the sweep, and the samples.
 
 mod needs;
+mod sample;
 mod saved;
 
 use std::sync::Arc;
 
 use super::roots::Roots;
-use super::{Census, CensusOptions, SamplePath};
+use super::{Census, CensusOptions};
 use crate::machine::{Budget, StoreChoice};
 use crate::model::{Game, Piece};
-use crate::search::{Attempt, Meeting, Miss, PegSearch, Planner, Problem, Route, Walk, symmetries_for_speed};
+use crate::search::{Attempt, Miss, PegSearch, Planner, Problem, Route, symmetries_for_speed};
 use crate::structure::{Survey, Symmetry};
 use crate::sweep::{BoardStore, Expander, Filter, Keys, Layers, Layout, Table, Tallies, sweep};
 use crate::words::{bytes, counted, roughly};
@@ -355,46 +356,5 @@ impl<'a> Run<'a> {
             });
         }
         Ok(is_done)
-    }
-
-    /// The first shortest way, in move order, between the first of the hardest boards and the roots.
-    fn sample_path(&mut self) -> Result<Option<SamplePath>> {
-        let Some(hardest) = self.census.hardest.first() else { return Ok(None) };
-        let search = || -> Result<Option<Route>, Miss> {
-            let keys = Arc::new(Keys::new(&self.game, &self.roots));
-            let mut meeting =
-                Meeting::new(Expander::new(self.game.reversed(), keys, self.budget)?, &self.roots, self.budget)?;
-            let corridor = meeting.corridor(
-                &mut Attempt::new(&hardest.cells, 0),
-                Some(self.census.max_depth),
-                |_, _| true,
-                self.budget,
-            )?;
-            Ok(corridor.map(|corridor| Route::through(corridor, &hardest.cells)))
-        };
-        // The table is what was asked for, so a limit reached here only costs the sample.
-        let Some(route) = self.route.take().or_else(|| (!self.game.is_chained).then(search)?.ok()?) else {
-            return Ok(None);
-        };
-        let mut moves = Walk::new(route).next().unwrap_or_default();
-        let path = match &self.from {
-            None => SamplePath {
-                moves: self
-                    .puzzle
-                    .confirm(hardest, &self.game.single_steps(&moves), |end| self.puzzle.goal.accepts(end))?,
-                board: hardest.clone(),
-            },
-            Some(from) if self.game.is_chained => {
-                SamplePath { moves: self.puzzle.confirm(from, &moves, |_| true)?, board: from.clone() }
-            }
-            Some(from) => {
-                moves.reverse();
-                SamplePath {
-                    moves: self.puzzle.confirm(from, &self.game.single_steps(&moves), |end| end == hardest.cells)?,
-                    board: from.clone(),
-                }
-            }
-        };
-        Ok(Some(path))
     }
 }

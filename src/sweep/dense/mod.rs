@@ -19,17 +19,20 @@ mod geometry;
 mod layout;
 mod narrow;
 mod pattern;
+mod plan;
 mod short;
 mod subsets;
 mod table;
 mod tiles;
 mod wide;
 #[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
 mod x86;
 
-pub(crate) use bands::{Bands, Plan};
+pub(crate) use bands::Bands;
 pub(crate) use layout::Layout;
 pub(crate) use pattern::{PatternState, PatternTable};
+pub(crate) use plan::Plan;
 pub(crate) use table::Table;
 pub(crate) use tiles::OneHole;
 pub(crate) use tiles::{Cells, Floor, Placements, TileGoal, TileState, TileTable};

@@ -9,6 +9,8 @@ mod record;
 mod shelf;
 
 pub(crate) use parts::{Label, Level, PART_WORDS, Part, Writer};
+#[cfg(any(test, fuzzing))]
+pub(crate) use record::seal_record;
 pub(crate) use record::{Record, fingerprint};
 pub(crate) use shelf::Shelf;
 

@@ -39,10 +39,14 @@ fn checksum(text: &str) -> String {
     format!("{:016x}", XxHash3_64::oneshot(text.as_bytes()))
 }
 
+pub(crate) fn seal_record(json: &str) -> String {
+    let text = format!("{OPENING}{VERSION}\n{json}");
+    format!("{text}\n{}\n", checksum(&text))
+}
+
 impl Record {
     pub(super) fn write(&self) -> String {
-        let text = format!("{OPENING}{VERSION}\n{}", serde_json::json!(self));
-        format!("{text}\n{}\n", checksum(&text))
+        seal_record(&serde_json::json!(self).to_string())
     }
 
     pub(crate) fn read(bytes: &[u8], path: &Path) -> Result<Self> {

@@ -1,0 +1,42 @@
+"""Exact answers for move puzzles: twisty puzzles, sliding tiles and peg solitaire.
+
+>>> import movespace
+>>> tactile = movespace.load("tactile")
+>>> tactile.census().states
+756756
+>>> tactile.solve("BGB/GGB/RGB/BGR/RRR").length
+8
+"""
+
+from ._answers import (
+    Census,
+    Check,
+    Closest,
+    Components,
+    ComponentSize,
+    Count,
+    Group,
+    Level,
+    Levels,
+    Rating,
+    Replay,
+    SamplePath,
+    Simulation,
+    Solution,
+    SolutionMet,
+    TraceStep,
+)
+from ._board import Board
+from ._catalogue import Builtin, Graph, builtins, graphs
+from ._errors import Error, InputError, LimitError, MachineError
+from ._limits import Limits, Progress
+from ._native import VERSION
+from ._puzzle import Puzzle
+from ._sources import load
+
+__version__ = VERSION
+__all__ = [
+    "Board", "Builtin", "Census", "Check", "Closest", "ComponentSize", "Components", "Count", "Error", "Graph",
+    "Group", "InputError", "Level", "Levels", "LimitError", "Limits", "MachineError", "Progress", "Puzzle", "Rating",
+    "Replay", "SamplePath", "Simulation", "Solution", "SolutionMet", "TraceStep", "builtins", "graphs", "load",
+]  # fmt: skip

@@ -1,0 +1,120 @@
+"""Every question, with the answers of the command and of the literature."""
+
+import dataclasses
+import json
+import math
+import pickle
+import subprocess
+import sys
+
+import pytest
+
+import movespace
+
+TACTILE = "BGB/GGB/RGB/BGR/RRR"
+
+
+def command(*words):
+    done = subprocess.run([sys.executable, "-m", "movespace", *words, "--json"], capture_output=True, check=False)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def as_json(value, like):
+    """Leaves out what does not apply, and writes numbers as text wherever `like` does."""
+    if dataclasses.is_dataclass(value):
+        fields = {name: part for name, part in vars(value).items() if part is not None}
+        return {name: as_json(part, like[name]) for name, part in fields.items()}
+    if isinstance(value, list | tuple):
+        return [as_json(*pair) for pair in zip(value, like, strict=True)]
+    return str(value) if isinstance(like, str) else value
+
+
+@pytest.mark.parametrize(
+    ("line", "ask"),
+    [
+        ("census pancake:5 --paths --diameter", lambda puzzle: puzzle.census(paths=True, diameter=True)),
+        ("census golf-tee --winning --max-depth 5", lambda puzzle: puzzle.census(winning=True, max_depth=5)),
+        ("census tactile:4 --up-to-symmetry", lambda puzzle: puzzle.census(up_to_symmetry=True)),
+        ("solve tiles:2x3 412053 --trace", lambda puzzle: puzzle.solve([[4, 1, 2], [None, 5, 3]], trace=True)),
+        ("solve peg-triangle:4", lambda puzzle: puzzle.solve()),
+        (f"solve tactile {TACTILE} --all", lambda puzzle: puzzle.solve(TACTILE, all=True)),
+        (f"solve tactile {TACTILE} --limit 2", lambda puzzle: puzzle.solve(TACTILE, limit=2)),
+        ("count golf-tee", lambda puzzle: puzzle.count()),
+        ("check tiles:2x2 2130", lambda puzzle: puzzle.check([2, 1, 3, 0])),
+        ("components hex-triangle:3", lambda puzzle: puzzle.components()),
+        ("replay tiles:2x2 1203 3-2", lambda puzzle: puzzle.replay("1203", ["3-2"])),
+        ("simulate golf-tee --runs 900 --seed 4", lambda puzzle: puzzle.simulate(runs=900, seed=4)),
+        ("simulate nautilus --player greedy --runs 9", lambda puzzle: puzzle.simulate(player="greedy", runs=9)),
+        ("rate golf-tee", lambda puzzle: puzzle.rate()),
+        ("rate pancake:5 25143", lambda puzzle: puzzle.rate("25143")),
+        ("generate pancake:6 --depth 2..4 --seed 3", lambda puzzle: puzzle.generate(depth=range(2, 5), seed=3)),
+        ("generate golf-tee --pegs 5 --count 3", lambda puzzle: puzzle.generate(pegs=5, count=3)),
+    ],
+)
+def test_answers_are_those_of_the_command(line, ask):
+    expected, answer = command(*line.split()), ask(movespace.load(line.split()[1]))
+    found = as_json(answer if isinstance(answer, list) else [answer], expected)
+    for record in found + expected:
+        for varying in ("seconds", "method", "nodes_expanded", "most_nodes_held", "reason"):
+            record.pop(varying, None)
+    assert found == expected
+
+
+def test_the_catalogue_is_that_of_the_command():
+    expected = command("graphs", "--vertices", "3..5", "--greedy")
+    assert as_json(movespace.graphs(range(3, 6), greedy=True), expected) == expected
+    assert len(movespace.graphs(7, brief=True)) == 507
+    assert as_json(movespace.builtins(), command("list")) == command("list")
+
+
+def test_published_figures():
+    assert movespace.load("tactile").census().states == 756_756
+    assert movespace.load("golf-tee", empty=3).count().solutions == 85_258
+    assert movespace.load("golf-tee", finish=0).count().solutions == 6_816
+
+
+def test_counts_are_integers_of_any_size():
+    components = movespace.load("tiles:45x45").components()
+    assert components.reachable == math.factorial(45 * 45) // 2
+    assert "e+" in repr(components)
+
+
+def test_a_puzzle_comes_from_anything(tmp_path):
+    pancakes = movespace.load("pancake:5")
+    (tmp_path / "own.tws").write_text(pancakes.to_tws())
+    flips = {"flip": {"reverse": "prefixes"}}
+    kpuzzle = {
+        "orbits": [{"orbitName": "A", "numPieces": 5, "numOrientations": 1}],
+        "defaultPattern": {"A": {"pieces": [0, 1, 2, 3, 4]}},
+        "moves": {f"F{n}": {"A": {"permutation": [*reversed(range(n)), *range(n, 5)]}} for n in range(2, 6)},
+    }
+    sources = [pancakes, pancakes.to_toml(), pancakes.to_tws(), tmp_path / "own.tws", str(tmp_path / "own.tws")]
+    sources += [
+        kpuzzle,
+        json.dumps(kpuzzle),
+        {"name": 'a "\n\x7f', "rules": "permute", "goal": range(1, 6), "moves": flips},
+    ]
+    assert [movespace.load(source).census().depths for source in sources] == [[1, 4, 12, 35, 48, 20]] * 8
+    assert movespace.load(pancakes, moves="flip2, flip3").census().states == 6
+    assert movespace.load("tiles:2x3", metric="multi").census().max_depth == 20
+
+
+def test_pegs_keep_their_meaning_under_any_legend():
+    puzzle = movespace.load({"rules": "jump", "legend": {"peg": ".", "hole": "x"}, "start": "..x."})
+    assert (puzzle.start, puzzle.solve(puzzle.start).length) == ("x x . x", 2)
+
+
+def test_answers_can_be_pickled():
+    census = pickle.loads(pickle.dumps(movespace.load("tiles:2x3", goal="snail").census()))
+    assert census.hardest[0].puzzle.solve(census.hardest[0]).length == census.max_depth == 21
+
+
+def test_levels_make_a_pack(tmp_path):
+    levels = movespace.load("tiles:2x3").generate(count=3)
+    levels += movespace.load("golf-tee").generate(count=2)
+    (tmp_path / "pack.toml").write_text(levels.to_pack("Mixed"))
+    (pack,) = command("pack", str(tmp_path / "pack.toml"))
+    assert [level["board"] for puzzle in pack["puzzles"] for level in puzzle["levels"]] == [
+        level.board for level in levels
+    ]
+    assert "1" in movespace.load("tiles:2x2").generate(hardest=True).shortfall

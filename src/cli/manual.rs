@@ -1,0 +1,51 @@
+//! What shells, `man` and editors need to know of the command.
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use super::Exit;
+use super::arguments::Arguments;
+use super::catalogue::print_file;
+use super::output::{Done, Output};
+
+#[derive(Args)]
+#[command(after_help = "Load it when the shell starts, as with: source <(movespace completions bash)")]
+pub(super) struct Completions {
+    /// The shell
+    shell: Shell,
+}
+
+pub(super) fn completions(arguments: &Completions, output: &mut Output) -> Done<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut Arguments::command(), "movespace", &mut script);
+    print_file(&String::from_utf8_lossy(&script), output).map(|()| Exit::Answered)
+}
+
+/// One page, with a section for each command.
+pub(super) fn page(output: &mut Output) -> Done<Exit> {
+    let (mut whole, mut page) = (Arguments::command().disable_help_subcommand(true), Vec::new());
+    whole.build();
+    let man = Man::new(whole.clone());
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    man.render_synopsis_section(&mut page)?;
+    man.render_description_section(&mut page)?;
+    for command in whole.get_subcommands() {
+        let (man, mut parts) = (Man::new(command.clone()), Vec::new());
+        man.render_synopsis_section(&mut parts)?;
+        man.render_description_section(&mut parts)?;
+        man.render_options_section(&mut parts)?;
+        let paragraphs = String::from_utf8_lossy(&parts);
+        let paragraphs = paragraphs.lines().map(|line| if line.starts_with(".SH") { ".PP" } else { line });
+        page.extend(format!(".SH {}\n", command.get_name().to_uppercase()).bytes());
+        page.extend(paragraphs.flat_map(|line| line.bytes().chain([b'\n'])));
+    }
+    man.render_extra_section(&mut page)?;
+    let page = String::from_utf8_lossy(&page).replace(".SH EXTRA", ".SH EXAMPLES AND EXIT CODES");
+    print_file(&page, output).map(|()| Exit::Answered)
+}
+
+pub(super) fn schema(output: &mut Output) -> Done<Exit> {
+    print_file(include_str!("../../puzzles/schema.json"), output).map(|()| Exit::Answered)
+}

@@ -1,0 +1,98 @@
+//! Each command on each rule set gives an answer, or says why the question does not apply.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use common::Folder;
+
+/// The rule set, a puzzle and a board that can be solved.
+const PUZZLES: [(&str, &str, &str); 6] = [
+    ("permute", "pancake:4", "'2 1 4 3'"),
+    ("permute", "burnt-pancake:3", "'2+1 1 3'"),
+    ("slide", "tiles:2x3", "'4 1 2/0 5 3'"),
+    ("graph", "nautilus", "'0 1 2 3 4 5 6'"),
+    ("hex-slide", "hex-parallelogram:2x3", "'0 0 1/2 3 4'"),
+    ("jump", "peg-triangle:4", "'x/. x/x x x/x x x x'"),
+];
+
+/// `@` is the puzzle and `%` the board. Then come the rule sets that it is refused for.
+const QUESTIONS: [(&str, &str); 43] = [
+    ("census @", ""),
+    ("census @ %", ""),
+    ("census @ --paths", ""),
+    ("census @ --winning", ""),
+    ("census @ --up-to-symmetry", ""),
+    ("census @ --diameter", "jump"),
+    ("census @ --work-dir work", ""),
+    ("census @ --metric multi", "graph hex-slide"),
+    ("solve @ %", ""),
+    ("solve @ % --all", ""),
+    ("solve @ % --quick", ""),
+    ("solve @ % --trace", "jump"),
+    ("solve @ % --algorithm a-star --heuristic hamming", "jump"),
+    ("solve @ % --algorithm ida-star --heuristic pdb", "jump"),
+    ("solve @ % --algorithm greedy --heuristic manhattan", "jump"),
+    ("solve @ % --algorithm uniform", "jump"),
+    ("solve @ % --heuristic linear-conflict", "permute graph hex-slide jump"),
+    ("solve @ --scramble ''", "jump"),
+    ("solve @ --empty 1", "permute slide graph hex-slide"),
+    ("count @ %", ""),
+    ("replay @ % ''", ""),
+    ("check @ %", ""),
+    ("components @", "jump"),
+    ("tabulate @", "jump"),
+    ("export @ --format dot", ""),
+    ("export @ --format graphml", ""),
+    ("export @ --format csv", ""),
+    ("export @ --format slidehex", ""),
+    ("simulate @ % --runs 5 --max-moves 99", ""),
+    ("simulate @ % --runs 5 --player no-loop", ""),
+    ("simulate @ --runs 5 --player greedy", ""),
+    ("rate @ %", ""),
+    ("generate @", ""),
+    ("generate @ --hardest", ""),
+    ("generate @ --pegs 4", "permute slide graph hex-slide"),
+    ("generate @ --depth 1..2 --pack levels.toml", ""),
+    ("pack levels.toml", ""),
+    ("report @ -o page.html", ""),
+    ("show @", ""),
+    ("show @ --format picture", ""),
+    ("show @ --format tws", "slide graph hex-slide jump"),
+    ("cache build @", "jump"),
+    ("cache list", ""),
+];
+
+#[test]
+fn every_pair_is_answered_or_explained() {
+    let mut faults = Vec::new();
+    for (rules, puzzle, board) in PUZZLES {
+        let folder = Folder::new();
+        for (question, refused) in QUESTIONS {
+            let line = question.replace('@', puzzle).replace('%', board);
+            let done = folder.run(&line);
+            let is_right = match refused.split(' ').any(|name| name == rules) {
+                true => done.code == 2 && done.stderr.contains("\nhelp: "),
+                false => done.code < 2 && !(done.stdout + &done.stderr).is_empty(),
+            };
+            faults.extend((!is_right).then(|| format!("{line}: exit {}: {}", done.code, done.stderr)));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn the_manual_page_and_the_completions_have_every_command() {
+    let folder = Folder::new();
+    let (help, page) = (folder.run("--help").stdout, folder.run("manual").stdout);
+    let commands = help.split("\n\n").find(|part| part.starts_with("Commands:")).unwrap().lines().skip(1);
+    let commands: Vec<_> =
+        commands.filter_map(|line| line[2..].split(' ').next()).filter(|name| name.len() > 3).collect();
+    assert!(commands.len() > 20);
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = folder.run(&format!("completions {shell}")).stdout;
+        assert!(commands.iter().chain(&["work-dir"]).all(|name| script.contains(name)), "{shell}");
+    }
+    for name in commands.iter().filter(|&&name| name != "help") {
+        assert!(page.contains(&format!(".SH {}\n", name.to_uppercase())), "{name}");
+    }
+}
