@@ -93,9 +93,12 @@ export class Advisor {
   /** @param {(solution: Solution, signal: AbortSignal) => unknown} use */
   async #search(use) {
     const { game, status } = this;
-    await game.settled();
     if (game.position.solved) return;
+    // Busy from the start, so that a move made while earlier ones are still under way ends this search too.
     await status.busy("Thinking…", async (signal) => {
+      await game.settled();
+      signal.throwIfAborted();
+      if (game.position.solved) return status.cancel();
       const played = game.played();
       const solution = this.#rest() ?? (await ask("solve", played, signal));
       // Only jumps cannot be taken back by other moves.
@@ -118,7 +121,8 @@ export class Advisor {
       });
       signal.throwIfAborted();
       const label = ends && spoken(board.scene, game.position.pieces[ends[0]]?.kind ?? 0, 0);
-      const what = board.scene.shape === "peg" ? "Make the marked jump" : ends ? `Slide ${label}` : `Play “${name}”`;
+      const slide = `Slide ${label === "?" ? "the marked piece" : label}`;
+      const what = board.scene.shape === "peg" ? "Make the marked jump" : ends ? slide : `Play “${name}”`;
       const where = ends && html("span", { class: "unseen" }, ` from cell ${ends[0]} to cell ${ends[1]}`);
       const rest = `. You can finish with a total of ${counted(end.length, "move")}${optimal ? "" : ", perhaps fewer"}.`;
       board.hint(moves[0]);

@@ -111,9 +111,14 @@ export class Board {
     }
   }
 
+  /** @param {number} cell The one that keys act on, and that Tab reaches. */
+  setCursor(cell) {
+    for (const [other, element] of this.cells.entries()) set(element, { tabindex: other === cell ? 0 : -1 });
+  }
+
   /** @param {number} cell */
   focus(cell) {
-    for (const [other, element] of this.cells.entries()) set(element, { tabindex: other === cell ? 0 : -1 });
+    this.setCursor(cell);
     this.cells[cell].focus({ preventScroll: true });
   }
 }

@@ -46,6 +46,7 @@ export class Input {
       element.addEventListener("pointerdown", ({ clientX: x, clientY: y, pointerId: pointer, button }) => {
         [this.#press, this.#hasDragged] = [button === 0 ? { cell, x, y, pointer } : undefined, false];
         element.setPointerCapture(pointer);
+        board.setCursor(cell);
       });
       element.addEventListener("pointermove", (event) => this.#drag(event));
       element.addEventListener("lostpointercapture", () => {

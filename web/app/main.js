@@ -59,7 +59,11 @@ try {
   changes.addEventListener("change", () => showConsent(footer));
   await connect(site);
   await load();
-  addEventListener("hashchange", () => show(site));
+  addEventListener("hashchange", () => {
+    // After Back, a dialog would still speak of the page that was left.
+    document.querySelector("dialog")?.close();
+    show(site);
+  });
   settings.addEventListener("click", () => openSettings(() => show(site)));
   await show(site);
 } catch (error) {

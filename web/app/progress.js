@@ -32,10 +32,11 @@ function stored() {
   }
 }
 
-export async function load() {
+/** @param {Progress} unsaved Is added to what is stored. */
+export async function load(unsaved = empty()) {
   const code = stored();
   try {
-    if (code !== null) progress = await ask("restore", { code, progress: empty() });
+    if (code !== null) progress = await ask("restore", { code, progress: unsaved });
     consent = code === null ? "unasked" : "given";
   } catch (error) {
     // What is stored may be a later version's, so it stays as it is.
@@ -45,10 +46,13 @@ export async function load() {
 }
 
 // Another tab of this site has saved, or deleted.
-addEventListener("storage", (event) => {
+addEventListener("storage", async (event) => {
   if (event.key !== KEY && event.key !== null) return;
   if (event.newValue === null) progress = empty();
-  load();
+  if (consent === "given") return load();
+  // The player agreed in that tab, and what was done in this one is stored nowhere yet.
+  await load(progress);
+  await save();
 });
 
 export async function currentCode() {

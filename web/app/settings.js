@@ -46,6 +46,7 @@ export function openSettings(onReplaced) {
     }
   };
   const load = button("Load", () => attempt(() => restore(pasted.value).then(onReplaced), "The code was added."));
+  pasted.addEventListener("keydown", ({ key }) => key === "Enter" && load.click());
   const erase = () => {
     if (!confirm("Delete all your progress from this browser?")) return;
     forget();

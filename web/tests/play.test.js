@@ -122,6 +122,44 @@ for (const kind of ["served", "published"]) {
     assert.equal(await page.locator(".stars").count(), 0);
   });
 
+  test(`${kind}: a hint between quick moves is not given for an earlier board`, options, async (test) => {
+    const page = await level(test, kind, "slide");
+    await page.evaluate(() => {
+      for (const key of ["ArrowLeft", "h", "ArrowDown"]) dispatchEvent(new KeyboardEvent("keydown", { key }));
+    });
+    await movesAre(page, 2);
+    await says(page, "Slide tiles into a gap");
+    await page.keyboard.press("h");
+    await says(page, "You can finish");
+  });
+
+  test(`${kind}: keys act on the piece that was clicked`, options, async (test) => {
+    const page = await level(test, kind, "permute");
+    await cell(page, 7).click();
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await page.evaluate(() => document.activeElement.dataset.cell), "8");
+  });
+
+  test(`${kind}: Back closes a dialog`, options, async (test) => {
+    const page = await level(test, kind, "slide");
+    await press(page, "New board");
+    await page.goBack();
+    await page.locator("dialog").waitFor({ state: "detached" });
+  });
+
+  test(`${kind}: consent in another tab keeps what was won in this one`, options, async (test) => {
+    const page = await level(test, kind, "slide");
+    for (const key of ["Down", "Down", "Left", "Up", "Left", "Up"]) await page.keyboard.press(`Arrow${key}`);
+    await says(page, "Solved");
+    const other = await page.context().newPage();
+    await other.goto(page.url().split("#")[0]);
+    await press(other, "Keep my progress");
+    await page.locator(".consent").waitFor({ state: "detached" });
+    await page.getByRole("link", { name: "‹ All levels" }).click();
+    await page.getByRole("heading", { name: "One of each" }).waitFor();
+    assert.equal(await page.locator(".card .stars").count(), 1);
+  });
+
   test(`${kind}: a lost peg game is noticed, and so is a board with no solution`, options, async (test) => {
     const page = await open(test, kind, PACK, boardLink('rules = "jump"\nstart = ".xx.x"', ".xx.x"));
     await cell(page, 2).dragTo(cell(page, 0));
@@ -181,7 +219,7 @@ for (const kind of ["served", "published"]) {
     const other = await open(test, kind, PACK);
     const load = async (code, answer) => {
       await other.getByLabel("A save code to load").fill(code);
-      await press(other, "Load");
+      await (answer === "damaged" ? other.keyboard.press("Enter") : press(other, "Load"));
       await other.getByText(answer).waitFor();
     };
     await press(other, "Settings");
