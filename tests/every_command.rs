@@ -16,7 +16,7 @@ const PUZZLES: [(&str, &str, &str); 6] = [
 ];
 
 /// `@` is the puzzle and `%` the board. Then come the rule sets that it is refused for.
-const QUESTIONS: [(&str, &str); 43] = [
+const QUESTIONS: [(&str, &str); 44] = [
     ("census @", ""),
     ("census @ %", ""),
     ("census @ --paths", ""),
@@ -36,6 +36,7 @@ const QUESTIONS: [(&str, &str); 43] = [
     ("solve @ % --heuristic linear-conflict", "permute graph hex-slide jump"),
     ("solve @ --scramble ''", "jump"),
     ("solve @ --empty 1", "permute slide graph hex-slide"),
+    ("solve @ --boards boards.txt", ""),
     ("count @ %", ""),
     ("replay @ % ''", ""),
     ("check @ %", ""),
@@ -66,7 +67,7 @@ const QUESTIONS: [(&str, &str); 43] = [
 fn every_pair_is_answered_or_explained() {
     let mut faults = Vec::new();
     for (rules, puzzle, board) in PUZZLES {
-        let folder = Folder::new();
+        let folder = Folder::new().with("boards.txt", board.trim_matches('\''));
         for (question, refused) in QUESTIONS {
             let line = question.replace('@', puzzle).replace('%', board);
             let done = folder.run(&line);

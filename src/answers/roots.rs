@@ -29,7 +29,7 @@ impl Roots {
 }
 
 /// A board with the pieces that a census takes.
-pub(super) fn model_board(puzzle: &Puzzle) -> Result<Board> {
+pub(crate) fn model_board(puzzle: &Puzzle) -> Result<Board> {
     let model = puzzle.goal().or_else(|| puzzle.start.clone()).unwrap_or_else(|| {
         let pieces = puzzle.goal.pattern(puzzle.cells()).into_iter().enumerate();
         Board {

@@ -101,7 +101,7 @@ pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> 
     let is_empty = drawn.levels.is_empty();
     if let Some((file, before)) = arguments.pack.as_deref().zip(before).filter(|_| !is_empty) {
         let pack = Pack { puzzles: vec![Section::new((*puzzle).clone(), drawn.levels.clone())], ..Pack::default() };
-        save(file, before + &pack.sections(), arguments.append)?;
+        save_pack(file, before, &pack, arguments.append)?;
         note(&format!("wrote {} to {}", counted(drawn.levels.len(), "level"), file.display()));
     }
     for level in &drawn.levels {
@@ -120,6 +120,15 @@ pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> 
     drawn
         .stopped
         .map_or(Ok(if is_empty { Exit::NoSolution } else { Exit::Answered }), |reason| Err(Error::limit(reason).into()))
+}
+
+/// A pack that could not be opened again is not written.
+pub(super) fn save_pack(file: &Path, before: String, pack: &Pack, replaces: bool) -> Result<()> {
+    let text = before + &pack.sections();
+    pack::read(&text).map_err(|error| {
+        Error::input(format!("the pack would have {}", error.message())).with_help("put fewer levels in each pack")
+    })?;
+    save(file, text, replaces)
 }
 
 /// What goes before the new levels. It fails before any work is done on them.

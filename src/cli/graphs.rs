@@ -7,8 +7,8 @@ use clap::Args;
 
 use super::Exit;
 use super::arguments::{Resources, span};
-use super::files::save;
-use super::generate::text_before;
+
+use super::generate::{save_pack, text_before};
 use super::output::{Done, Output, complain, note};
 use super::tables::{Table, TableFormat};
 use super::watch::Watch;
@@ -101,7 +101,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
             return Err(Error::input("no graph is left for a pack").with_help("loosen the filters").into());
         }
         let pack = Pack { puzzles: lister.catalogue.pack(&lister.chosen)?, ..Pack::default() };
-        save(file, head + &pack.sections(), false)?;
+        save_pack(file, head, &pack, false)?;
         note(&format!("wrote {} to {}", counted(pack.puzzles.len(), "graph"), file.display()));
     }
     Ok(exit)

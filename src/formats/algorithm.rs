@@ -1,6 +1,6 @@
 //! Cubing notation: `R U' F2`, `(R U)3`, `[A: B]`, `[A, B]`.
 
-use crate::model::{Generator, Transform};
+use crate::model::Generator;
 use crate::words::{quoted, suggest};
 use crate::{Error, Result};
 
@@ -27,39 +27,6 @@ pub(super) trait Meaning {
     fn generator(&self, index: usize) -> Result<Self::Value>;
     fn product(&self, first: Self::Value, second: &Self::Value) -> Result<Self::Value>;
     fn power(&self, value: &Self::Value, exponent: i64) -> Result<Self::Value>;
-}
-
-/// The effect of an algorithm on the board.
-pub(super) struct Effect<'a> {
-    pub generators: &'a [Generator],
-    pub twists: &'a [u8],
-    /// Generators whose own sequence has not been worked out yet. It may be empty.
-    pub pending: &'a [bool],
-}
-
-impl Meaning for Effect<'_> {
-    type Value = Transform;
-
-    fn nothing(&self) -> Transform {
-        Transform::identity(self.twists.len())
-    }
-
-    fn generator(&self, index: usize) -> Result<Transform> {
-        let generator = &self.generators[index];
-        if self.pending.get(index) == Some(&true) {
-            return Err(Error::input(format!("{} is defined in a circle", quoted(&generator.name)))
-                .with_help("a sequence must come down to moves that are given by their cells"));
-        }
-        Ok(generator.transform.clone())
-    }
-
-    fn product(&self, first: Transform, second: &Transform) -> Result<Transform> {
-        Ok(first.then(second, self.twists))
-    }
-
-    fn power(&self, value: &Transform, exponent: i64) -> Result<Transform> {
-        Ok(value.power(exponent, self.twists))
-    }
 }
 
 /// The generator that a word such as `R2'` names, and its exponent.
@@ -185,31 +152,5 @@ impl<'a, M: Meaning> Parser<'a, M> {
         };
         let is_inverse = self.take('\'') || self.take('’');
         self.meaning.power(value, if is_inverse != is_negative { -i64::from(count) } else { count.into() })
-    }
-}
-
-/// Works out the moves that are defined by a sequence, which may use each other in any order.
-/// On failure, gives the index of the generator at fault.
-pub(super) fn derive_sequences(generators: &mut [Generator], twists: &[u8]) -> Result<(), (usize, Error)> {
-    let mut pending: Vec<bool> = generators.iter().map(|generator| generator.sequence.is_some()).collect();
-    // A misspelt name must be reported as that, and not as the circle it leaves behind.
-    for (index, generator) in generators.iter().enumerate() {
-        let text = generator.sequence.as_deref().unwrap_or_default();
-        evaluate(text, generators, &Effect { generators, twists, pending: &[] }).map_err(|error| (index, error))?;
-    }
-    loop {
-        let (mut progressed, mut stuck) = (false, None);
-        for index in 0..generators.len() {
-            let Some(text) = generators[index].sequence.as_deref().filter(|_| pending[index]) else { continue };
-            match evaluate(text, generators, &Effect { generators, twists, pending: &pending }) {
-                Ok(transform) => (generators[index].transform, pending[index], progressed) = (transform, false, true),
-                Err(error) => stuck = Some((index, error)),
-            }
-        }
-        match stuck {
-            Some(fault) if !progressed => return Err(fault),
-            Some(_) => {}
-            None => return Ok(()),
-        }
     }
 }

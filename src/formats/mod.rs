@@ -3,6 +3,7 @@
 mod algorithm;
 mod boards;
 mod builtins;
+mod effects;
 mod graph_codes;
 mod move_lists;
 mod overrides;
@@ -79,6 +80,8 @@ impl Puzzle {
         twisty::write_tws(self)
     }
 }
+
+const MOST_SETS: usize = 1_000;
 
 /// Refuses a size that only a mistake would ask for, before anything is allocated for it.
 fn check_size(count: usize, most: usize, what: &str) -> Result<()> {

@@ -1,10 +1,11 @@
 //! Lists of moves, as `replay` and `--scramble` take them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use super::algorithm::{Effect, Meaning, evaluate};
+use super::algorithm::{Meaning, evaluate};
+use super::effects::effect;
 use super::text::{normalise, span_of};
 use crate::model::{HOLE, Piece, Role};
 use crate::words::quoted;
@@ -32,8 +33,7 @@ impl Puzzle {
             );
         };
         if self.rules == Rules::Permute {
-            let effect = Effect { generators: &self.generators, twists: &self.legend.twists_by_cell(), pending: &[] };
-            evaluate(&unlisted(text), &self.generators, &effect)?
+            effect(&unlisted(text), &self.generators, &self.legend.twists_by_cell())?
                 .to_move()
                 .play(&mut cells, &self.legend.twists_by_kind());
         } else {
@@ -47,7 +47,7 @@ impl Puzzle {
         if self.rules != Rules::Permute {
             return self.play_words(text, &mut board.cells.clone());
         }
-        let spelling = Spelling { puzzle: self, aliases: RefCell::default(), depth: 0.into() };
+        let spelling = Spelling { puzzle: self, aliases: RefCell::default(), depth: 0.into(), written: 0.into() };
         let letters = evaluate(&unlisted(text), &self.generators, &spelling)?;
         let mut families = vec![&[][..]; self.generators.len()];
         let indices: Vec<usize> = (0..self.steps.len()).collect();
@@ -65,22 +65,24 @@ impl Puzzle {
         let twists = self.legend.twists_by_kind();
         let uses_letters = self.uses_letters(cells);
         let mut steps = Vec::new();
+        let mut hole = cells.iter().position(|&piece| piece == HOLE).unwrap_or(0);
         let lines = text.lines().map(|line| line.split('#').next().unwrap_or(line));
         let words = lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || ",;[]\"".contains(c)));
         for word in words.filter(|word| !word.is_empty()) {
-            let mut play = |step: Result<usize>, cells: &mut [Piece]| -> Result<()> {
-                let step = step.and_then(|step| self.check_legal(step, cells).map(|()| step));
+            let mut play = |step: &dyn Fn(usize) -> Result<usize>| -> Result<()> {
+                let step = step(hole).and_then(|step| self.check_legal(step, cells).map(|()| step));
                 let step =
                     step.map_err(|error| error.about(&format!("move {}", steps.len() + 1)).at(span_of(word, text)))?;
                 self.steps[step].action.play(cells, &twists);
+                hole = self.steps[step].action.ends().0;
                 steps.push(step);
                 Ok(())
             };
             match spelt_letters(word).filter(|_| uses_letters) {
                 Some(letters) => {
-                    letters.into_iter().try_for_each(|letter| play(self.lettered_step(letter, cells), cells))?
+                    letters.into_iter().try_for_each(|letter| play(&|hole| self.lettered_step(letter, hole)))?
                 }
-                None => play(self.numbered_step(word, uses_letters), cells)?,
+                None => play(&|_| self.numbered_step(word, uses_letters))?,
             }
         }
         Ok(steps)
@@ -90,8 +92,7 @@ impl Puzzle {
         self.steps.binary_search_by_key(&ends, |step| step.action.ends()).ok()
     }
 
-    fn lettered_step(&self, letter: char, cells: &[Piece]) -> Result<usize> {
-        let hole = cells.iter().position(|&piece| piece == HOLE).unwrap_or(0);
+    fn lettered_step(&self, letter: char, hole: usize) -> Result<usize> {
         let around = self.shape.lattice.directions().iter().filter_map(|&way| self.shape.ray(hole, way).next());
         around
             .filter_map(|from| self.find_step((from, hole)))
@@ -158,7 +159,9 @@ fn spelt_letters(word: &str) -> Option<Vec<char>> {
 struct Spelling<'a> {
     puzzle: &'a Puzzle,
     aliases: RefCell<FxHashMap<usize, Vec<(usize, bool)>>>,
-    depth: std::cell::Cell<usize>,
+    depth: Cell<usize>,
+    /// All the moves so far, also those that a later `0` drops.
+    written: Cell<usize>,
 }
 
 impl Meaning for Spelling<'_> {
@@ -198,6 +201,8 @@ impl Meaning for Spelling<'_> {
     fn power(&self, value: &Self::Value, exponent: i64) -> Result<Self::Value> {
         let count = if value.is_empty() { 0 } else { exponent.unsigned_abs() as usize };
         super::check_size(value.len().saturating_mul(count), MOST_STEPS, "moves")?;
+        self.written.set(self.written.get() + value.len() * count.max(1));
+        super::check_size(self.written.get() / 5, MOST_STEPS, "moves")?;
         if exponent >= 0 {
             return Ok(value.repeat(count));
         }

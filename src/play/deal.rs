@@ -1,5 +1,7 @@
 //! New boards while the player waits.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 
 use crate::answers::{FEW_BOARDS, roots::goal_boards};
@@ -14,6 +16,7 @@ const FIRST_DEPTHS: usize = 200;
 /// In a large puzzle, a hard board is as far out as the nearest so many.
 const NEARER_THAN_HARD: f64 = 3e7;
 const LEVELS: usize = 12;
+const SHORT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -70,6 +73,13 @@ pub(super) fn deal(puzzle: &Puzzle, grade: Grade, seed: u64, limits: &Limits) ->
         Grade::Hardest if !is_greatest => Difficulty::Any,
         _ => Difficulty::Depths(depth..=depth),
     };
+    // A quick search improves on its par for as long as it may, and a hint would not match that.
+    if wanted == Difficulty::Any
+        && let Ok(mut levels) = draw(puzzle, Difficulty::Any, 1, seed, &limits.clone().time(SHORT))
+        && let Some(level) = levels.pop()
+    {
+        return Ok(level);
+    }
     // A peg board may have no game as long as its holes allow.
     for difficulty in [wanted, Difficulty::Hardest] {
         if let Some(level) = draw(puzzle, difficulty, 1, seed, limits)?.pop() {

@@ -12,6 +12,7 @@ use super::position::{Offer, Position};
 use super::progress::Progress;
 use super::scene::{Scene, check_size, picture};
 use super::site::level_id;
+use crate::answers::roots::model_board;
 use crate::{Board, CensusOptions, Error, Limits, Outcome, Puzzle, Result, Rules, Solution, Solver};
 
 /// How long a shortest solution is looked for, and then any solution.
@@ -91,7 +92,10 @@ impl Engine {
             Request::Version {} => json!({ "sources": super::SOURCES }),
             Request::Open { puzzle, board } => {
                 let puzzle = self.puzzle(puzzle)?;
-                let board = board.map_or_else(|| first_board(&puzzle), |board| puzzle.board(&board))?;
+                let board = match board {
+                    Some(board) => puzzle.board(&board)?,
+                    None => puzzle.start().cloned().map_or_else(|| model_board(&puzzle), Ok)?,
+                };
                 let (scene, id) = (Scene::new(&puzzle, &board.legend), level_id(&puzzle, &board));
                 json!({ "scene": scene, "id": id, "board": board, "picture": picture(&board), "notes": puzzle.notes(),
                     "solved": puzzle.goal.accepts(&board.cells) })
@@ -173,16 +177,6 @@ impl Engine {
         })?;
         Ok(json!({ "states": census.states, "depths": census.depths, "complete": census.complete,
             "fromStart": puzzle.rules == Rules::Jump }))
-    }
-}
-
-fn first_board(puzzle: &Puzzle) -> Result<Board> {
-    match puzzle.start().cloned().or_else(|| puzzle.goal()) {
-        Some(board) => Ok(board),
-        None => {
-            Err(Error::input("a goal with `?` does not say which pieces there are")
-                .with_help("give the puzzle a `start`"))
-        }
     }
 }
 

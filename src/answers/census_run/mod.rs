@@ -5,6 +5,7 @@ mod sample;
 mod saved;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::roots::Roots;
 use super::{Census, CensusOptions};
@@ -14,7 +15,7 @@ use crate::search::{Attempt, Miss, PegSearch, Planner, Problem, Route, symmetrie
 use crate::structure::{Survey, Symmetry};
 use crate::sweep::{BoardStore, Expander, Filter, Keys, Layers, Layout, Table, Tallies, sweep};
 use crate::words::{bytes, counted, roughly};
-use crate::{Board, Error, ErrorKind, Puzzle, Result, Rules};
+use crate::{Board, Error, ErrorKind, Limits, Puzzle, Result, Rules};
 
 /// The largest group that `up_to_symmetry` takes, and the most steps spent on finding it.
 const MOST_SYMMETRIES: usize = 50_000;
@@ -152,6 +153,7 @@ impl<'a> Run<'a> {
         let survey = Survey::new(&self.game, &self.roots);
         let total = survey.total().filter(|_| !options.up_to_symmetry);
         if self.uses_files() { self.save_arrangements(survey) } else { self.sweep_in_memory(survey) }?;
+        let total = total.or_else(|| self.total_by_components());
         match total.filter(|_| self.census.complete).map(|total| (total, self.census.depths.iter().sum::<u64>())) {
             Some((total, states)) if total != states => Err(Error::system(format!(
                 "the census found {}, but the group has {}, so it is withheld",
@@ -165,6 +167,14 @@ impl<'a> Run<'a> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// After a long census on disk, a second of group theory is worth trying where the survey gave up.
+    fn total_by_components(&self) -> Option<u64> {
+        let is_whole = self.census.complete && self.from.is_none() && !self.options.up_to_symmetry;
+        let limits = (is_whole && self.uses_files() && self.options.team.size() == 1)
+            .then(|| Limits::default().memory(self.budget.memory).threads(1).time(Duration::from_secs(1)))?;
+        self.puzzle.components(&limits).ok()?.reachable?.try_into().ok()
     }
 
     /// A bound on the boards that the sweep will meet.

@@ -1,5 +1,7 @@
 //! Every plausible way to cut a board's text into rows of marks. Nothing here knows a puzzle.
 
+use rustc_hash::FxHashSet;
+
 use super::super::text::span_of;
 use crate::{Error, Result};
 
@@ -33,15 +35,15 @@ impl Vocabulary<'_> {
 
     /// Refuses a `#` that is plainly drawn as a wall: what follows it is more of the board.
     pub fn check_walls(&self, text: &str) -> Result<()> {
-        let plain: Vec<&str> = text.lines().filter(|line| !line.contains('#') && !line.trim().is_empty()).collect();
-        let is_drawn = |letter: char| {
-            letter.is_ascii_digit() || "# .".contains(letter) || plain.iter().any(|line| line.contains(letter))
-        };
+        let plain = || text.lines().filter(|line| !line.contains('#') && !line.trim().is_empty());
+        let letters: FxHashSet<char> = plain().flat_map(str::chars).collect();
+        let widths: FxHashSet<usize> = plain().map(|line| line.trim_end().len()).collect();
+        let is_drawn = |letter: char| letter.is_ascii_digit() || "# .".contains(letter) || letters.contains(&letter);
         for (line, start) in
             text.lines().filter(|_| !self.keeps.contains('#')).filter_map(|line| Some((line, line.find('#')?)))
         {
             let rest = &line[start..];
-            let is_row = plain.iter().any(|other| other.trim_end().len() == line.trim_end().len());
+            let is_row = widths.contains(&line.trim_end().len());
             if is_row && rest.chars().all(is_drawn) && rest.contains(|letter| !"# ".contains(letter)) {
                 return Err(Error::input("`#` starts a comment, which would hide part of the board")
                     .with_help("leave a space where there is no cell, and write `.` for a hole")
@@ -299,7 +301,7 @@ fn columns<'t>(rows: &[&'t str], mut words: Vec<Vec<&'t str>>) -> Vec<Vec<&'t st
     for (row, words) in rows.iter().zip(&mut words).filter(|(_, words)| words.len() < spans.len()) {
         let mut rest = words.iter().peekable();
         let mut filled = Vec::new();
-        for column in &spans {
+        for column in spans.iter().take_while(|column| column.start <= row.len()) {
             let word =
                 rest.next_if(|word| span_of(word, row).start < column.end && span_of(word, row).end > column.start);
             // A row that simply ends early is short, and has no gap.

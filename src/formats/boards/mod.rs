@@ -20,6 +20,8 @@ use crate::words::counted;
 use crate::{Board, Error, Puzzle, Result, Rules};
 use marks::{Reading, Vocabulary};
 
+const MOST_BYTES: usize = 1_000_000;
+
 impl Puzzle {
     /// Reads a board: pieces in reading order, a twsearch scramble, or a KPuzzle pattern.
     ///
@@ -90,6 +92,7 @@ fn only_reading<T>(
     read: impl Fn(&[&str]) -> Result<T>,
     spell: impl Fn(&T) -> String,
 ) -> Result<T> {
+    check_length(text)?;
     let cells: usize = row_lengths.iter().sum();
     let vocabulary = &vocabulary.for_text(text);
     let mut found: Option<T> = None;
@@ -114,6 +117,11 @@ fn only_reading<T>(
     found.ok_or_else(|| {
         vocabulary.check_walls(text).err().or(closest.map(|(_, error)| error)).unwrap_or_else(|| empty_board(cells))
     })
+}
+
+/// Every reading of a board is kept for a while, so its text has a limit of its own.
+fn check_length(text: &str) -> Result<()> {
+    super::check_size(text.len(), MOST_BYTES, "bytes for one board").map_err(|error| error.at(0..0))
 }
 
 fn empty_board(cells: usize) -> Error {

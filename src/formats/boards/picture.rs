@@ -33,6 +33,7 @@ impl<'t> Row<'t> {
 
 /// Reads the `board` key: `o` for a cell, a space for none.
 pub(in crate::formats) fn read_picture(text: &str, lattice: Option<Lattice>) -> Result<Shape> {
+    super::check_length(text)?;
     any_labels(Rules::Permute).check_walls(text)?;
     let lines = any_labels(Rules::Permute).lines(text);
     let cut = |line| Row::new(line, characters(line).filter(|mark| !mark.trim().is_empty()));
@@ -53,6 +54,7 @@ pub(in crate::formats) fn read_shape(
     lattice: Option<Lattice>,
     peg_marks: [char; 2],
 ) -> Result<Shape> {
+    super::check_length(text)?;
     let vocabulary = Vocabulary { keeps: peg_marks.iter().collect(), ..any_labels(rules) }.for_text(text);
     vocabulary.check_walls(text)?;
     let mut lines = vocabulary.lines(text);

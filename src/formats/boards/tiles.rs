@@ -9,6 +9,7 @@ use crate::{Error, Result};
 ///
 /// A faulty board gets its likeliest size, so that the reader for that size can name the fault.
 pub(crate) fn tile_size(text: &str) -> Result<(usize, usize)> {
+    super::check_length(text)?;
     let is_mark = |mark: &str| number(mark).is_some() || is_gap(mark) || mark == "?";
     let vocabulary = Vocabulary { keeps: String::new(), is_mark: Box::new(is_mark), allows_empty_fields: true };
     let vocabulary = vocabulary.for_text(text);

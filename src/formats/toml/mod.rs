@@ -14,13 +14,15 @@ pub(super) use moves::check_names;
 pub(super) use write::write;
 
 use super::boards::{read_goal, read_picture, read_shape};
-use super::check_size;
+use super::{MOST_SETS, check_size};
 use crate::model::{Goal, Kind, Lattice, Legend, MOST_CELLS, Set, Shape};
 use crate::words::quoted;
 use crate::{Error, Metric, Puzzle, Result, Rules};
 use fields::{Field, Table};
 
 const FORMAT: usize = 1;
+/// The parser needs some hundreds of bytes for each.
+const MOST_TOKENS: usize = 3_000_000;
 const KEYS: [&str; 15] = [
     "format", "name", "rules", "lattice", "board", "edges", "centres", "layout", "goal", "start", "metric", "legend",
     "twists", "sets", "moves",
@@ -37,6 +39,12 @@ fn read_marked(text: &str) -> Result<Puzzle> {
 }
 
 fn parse(text: &str) -> Result<toml_edit::Document<&str>> {
+    if text.len() > MOST_TOKENS {
+        let tokens = toml_parser::Source::new(text)
+            .lex()
+            .filter(|token| token.kind() != toml_parser::lexer::TokenKind::Whitespace);
+        check_size(tokens.take(MOST_TOKENS + 1).count(), MOST_TOKENS, "keys, values and signs for one TOML file")?;
+    }
     toml_edit::Document::parse(text).map_err(|error| {
         let help = "text goes in \"quotes\", or between \"\"\" for several lines; `movespace new` writes an example";
         Error::input(format!("this is not valid TOML: {}", error.message().trim().replace('\n', "; ")))
@@ -242,6 +250,7 @@ fn sets(field: &Field) -> Result<Vec<Set>> {
     for entry in field.table()?.fields() {
         let table = entry.table()?;
         table.allow_only(&["cells", "twists"])?;
+        check_size(sets.len() + 1, MOST_SETS, "sets").map_err(|error| error.at(entry.span()))?;
         let cells = table.require("cells", "write a set like corners = { cells = 8, twists = 3 }")?;
         let (first, count) = (sets.last().map_or(0, |set| set.cells.end), cells.number()?);
         check_size(first.saturating_add(count), MOST_CELLS, "cells").map_err(|error| error.at(cells.span()))?;

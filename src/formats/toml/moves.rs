@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::super::algorithm::{check_name, derive_sequences};
+use super::super::algorithm::check_name;
 use super::super::check_move_count;
+use super::super::effects::derive_sequences;
 use super::super::overrides::check_cell;
 use super::super::text::span_of;
 use super::fields::{Field, Table};

@@ -1,13 +1,16 @@
 //! The level pack, format 1.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::fields::{Field, Table};
 use super::write::string;
-use crate::formats::builtins;
+use crate::formats::{builtins, check_size};
 use crate::{Board, Error, Puzzle, Result};
 
 const FORMAT: usize = 1;
+/// One short line can name a very large puzzle.
+const MOST_SIZE: usize = 3_000_000;
 
 /// A pack as its file has it, before any level is solved.
 pub(crate) struct PackText {
@@ -55,7 +58,8 @@ pub(crate) fn read(text: &str) -> Result<PackText> {
     if sections.is_empty() {
         return Err(puzzles.fault("this pack has no puzzles", "add a [[puzzles]] section"));
     }
-    let puzzles = sections.iter().map(section).collect::<Result<_>>()?;
+    let size = Cell::new(0);
+    let puzzles = sections.iter().map(|table| section(table, &size)).collect::<Result<_>>()?;
     Ok(PackText { name: text_of(&table, "name")?, about: text_of(&table, "about")?, puzzles })
 }
 
@@ -63,7 +67,8 @@ fn text_of(table: &Table, key: &'static str) -> Result<Option<String>> {
     table.get(key).map(|field| field.text().map(str::to_owned)).transpose()
 }
 
-fn section(table: &Table) -> Result<SectionText> {
+/// `size` adds up the pack's puzzles. A level with a goal of its own is one more.
+fn section(table: &Table, size: &Cell<usize>) -> Result<SectionText> {
     table.allow_only(&["source", "builtin", "group", "greedy-mean", "levels"])?;
     let puzzle = match (table.get("source"), table.get("builtin")) {
         (Some(_), Some(field)) => return Err(field.fault("`builtin` stands beside `source`", "keep one of them")),
@@ -75,9 +80,16 @@ fn section(table: &Table) -> Result<SectionText> {
             .require("source", "give the text of a puzzle file, or builtin = \"tactile\"")?
             .read_text(super::read_marked)?,
     };
+    let grow = || {
+        size.set(size.get() + puzzle.cells() + puzzle.steps.len() + puzzle.generators.len() * puzzle.cells() / 16);
+        check_size(size.get(), MOST_SIZE, "cells and moves in the puzzles of one pack")
+    };
     let level = |table: &Table| {
         table.allow_only(&["board", "par", "proved", "name", "goal"])?;
-        let own = table.get("goal").map(|field| field.read_text(|text| puzzle.clone().read_goal(text))).transpose()?;
+        let own = table
+            .get("goal")
+            .map(|field| field.read_text(|text| grow().and_then(|()| puzzle.clone().read_goal(text))))
+            .transpose()?;
         let board = table.require("board", "write a level like { board = \"1 2/0 3\", par = 1 }")?;
         Ok(LevelText {
             board: board.read_board(|text| own.as_ref().unwrap_or(&puzzle).read_one_board(text))?,
@@ -89,6 +101,7 @@ fn section(table: &Table) -> Result<SectionText> {
         })
     };
     let field = table.require("levels", "add levels = [{ board = \"…\", par = 3 }]")?;
+    grow().map_err(|error| error.at(field.span()))?;
     let levels: Vec<LevelText> = field.tables()?.iter().map(level).collect::<Result<_>>()?;
     if levels.is_empty() {
         return Err(Error::input("this puzzle has no levels")

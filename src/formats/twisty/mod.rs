@@ -14,9 +14,9 @@ pub(super) use kpuzzle::read_kpuzzle;
 pub(super) use tws::read_tws;
 pub(super) use write::write_tws;
 
-use super::algorithm::derive_sequences;
 use super::boards::{PieceReader, goal_from_marks};
-use super::{check_move_count, check_size, toml};
+use super::effects::derive_sequences;
+use super::{MOST_SETS, check_move_count, check_size, toml};
 use crate::model::{Generator, Goal, Legend, MOST_CELLS, Role, Set, Shape, Transform};
 use crate::words::{listed, quoted, suggest};
 use crate::{Board, Error, Metric, Puzzle, Result, Rules};
@@ -65,6 +65,7 @@ impl Definition {
     fn add_set(&mut self, name: &str, count: usize, twists: usize) -> Result<()> {
         let first = self.cells();
         check_size(first.saturating_add(count), MOST_CELLS, "pieces")?;
+        check_size(self.sets.len() + 1, MOST_SETS, "sets")?;
         check_size(twists, u8::MAX.into(), "orientations")?;
         if count == 0 || twists == 0 || !Set::is_name(name) || self.sets.iter().any(|set| set.name == name) {
             return Err(Error::input(format!("{} cannot be a set", quoted(name)))

@@ -3,12 +3,15 @@
 use std::iter::Peekable;
 use std::ops::Range;
 
+use super::super::check_size;
 use super::super::text::span_of;
 use super::{Definition, Numbered, State, board_of, find_set, misplaced};
 use crate::model::{Role, Set, Transform};
 use crate::words::{quoted, suggest};
 use crate::{Board, Error, Puzzle, Result};
 
+/// A line of moves stands for a whole board.
+const MOST_SCRAMBLED_CELLS: usize = 200_000_000;
 const KEYWORDS: [&str; 8] =
     ["Name", "Set", "Solved", "StartState", "Move", "MoveTransformation", "MoveSequence", "MoveAlias"];
 const SCRAMBLE_KEYWORDS: [&str; 3] = ["Scramble", "ScrambleState", "ScrambleAlg"];
@@ -99,7 +102,7 @@ impl<'t> Lines<'t> {
             let count = sets[index].cells.len();
             let is_row = |words: &Vec<&str>| {
                 words[0].starts_with(|c: char| c.is_ascii_digit() || "?-".contains(c))
-                    && find_set(sets, words[0]).is_err()
+                    && (words.len() > 1 || sets.iter().all(|set| set.name != words[0]))
             };
             let (mut words, mut odd_line) = (Vec::new(), None);
             while let Some(row) = self.rest.next_if(is_row) {
@@ -267,6 +270,11 @@ pub(super) fn read_scrambles(puzzle: &Puzzle, text: &str) -> Option<Vec<Result<B
         .find(|line| line[0] == "End" || line[0] == "ScrambleAlg")?;
     let mut boards = Vec::new();
     while let Some(heading) = lines.rest.next() {
+        if let Err(error) =
+            check_size((boards.len() + 1) * puzzle.cells(), MOST_SCRAMBLED_CELLS, "cells in these scrambles")
+        {
+            return Some(vec![Err(error.at(lines.span(&heading)))]);
+        }
         let board = lines.scramble(&heading, puzzle);
         while board.is_err() && lines.rest.next_if(|line| !is_heading(line)).is_some() {}
         boards.push(board);
