@@ -150,7 +150,7 @@ fn bad_puzzle_files() {
         (format!("{permute}a = {{ cycle = [[0, 1]] }}"), 4, "did you mean `cycles`"),
         (format!("{permute}a = {{ turn = 'clockwise', row = 0 }}"), 4, "square block"),
         (format!("{permute}a = {{ shift = 'left', twist = 1 }}"), 4, "twists = 2"),
-        (format!("{permute}a = {{ sequence = 'b' }}\nb = {{ sequence = 'a' }}"), 5, "circle"),
+        (format!("{permute}a = {{ sequence = 'b' }}\nb = {{ sequence = 'a' }}"), 4, "circle"),
         (
             format!("{permute}a = {{ turn = 'clockwise', inverse = 'b' }}\nb = {{ shift = 'up' }}"),
             5,

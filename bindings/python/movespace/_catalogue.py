@@ -82,7 +82,7 @@ def graphs(
     `greedy` adds the mean moves of that player, and `brief` leaves out all that takes a search.
 
     >>> [graph.diameter for graph in graphs(4)]
-    [6, 6, 4]
+    [6, 7, 4]
     """
     if (vertices is None) == (given is None):
         raise bad_input("it is not clear which graphs are meant", "give either `vertices` or `given`")

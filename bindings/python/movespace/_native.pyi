@@ -4,6 +4,8 @@ from typing import TypeAlias, final
 
 _Report: TypeAlias = Callable[[tuple[int, int, int | None] | None, list[str]], None]
 
+__all__ = ["VERSION", "Puzzle", "Solver", "Watch", "builtins", "command", "graphs", "histogram", "pack"]
+
 VERSION: str
 
 def command(arguments: Sequence[str]) -> int: ...

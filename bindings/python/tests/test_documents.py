@@ -67,7 +67,7 @@ def test_the_schema_has_the_keys_of_the_reader(validator):
     ]:
         with pytest.raises(movespace.InputError) as caught:
             movespace.load(wrong)
-        assert set(re.findall(r"`([a-z-]+)`", caught.value.help)) == set(keys)
+        assert set(caught.value.help.removeprefix("the choices are ").split(", ")) == set(keys)
 
 
 @pytest.mark.parametrize(
