@@ -253,6 +253,7 @@ fn definition(text: &str) -> Result<Definition> {
 
 /// The state in a scramble file, if `text` is one that holds nothing else.
 pub(super) fn read_state(sets: &[Set], text: &str) -> Option<State> {
+    text.find("Scramble")?;
     let mut lines = Lines::new(text);
     let heading = lines.rest.next().filter(|line| ["Scramble", "ScrambleState"].contains(&line[0]))?;
     lines.state(&heading, sets, usize::from(heading[0] == "Scramble")).ok().filter(|_| lines.rest.peek().is_none())
@@ -260,6 +261,7 @@ pub(super) fn read_state(sets: &[Set], text: &str) -> Option<State> {
 
 /// A board for each block of a scramble file, if `text` is one. A bad block does not spoil the others.
 pub(super) fn read_scrambles(puzzle: &Puzzle, text: &str) -> Option<Vec<Result<Board>>> {
+    text.find("Scramble")?;
     let mut lines = Lines::new(text);
     let is_heading = |line: &Vec<&str>| SCRAMBLE_KEYWORDS.contains(&line[0]);
     // A board with a title such as "Scramble 3" has no End.
