@@ -20,7 +20,9 @@ const GRAPHS_PER_BATCH: usize = 4096;
 /// Limits with the command's cache, and a `memory` like `512M`.
 pub fn limits(memory: Option<&str>) -> Result<Limits> {
     let memory = memory.map(crate::cli::size).transpose();
-    let memory = memory.map_err(|help| Error::input("`memory` is not a size").with_help(help))?;
+    let memory = memory.map_err(|_| {
+        Error::input("`memory` is not a size of 1K or more").with_help("give bytes, or text like \"512M\"")
+    })?;
     Ok(Limits { memory, cache: crate::cli::usual_cache()?, ..Limits::default() })
 }
 
@@ -38,10 +40,10 @@ pub fn builtins() -> Value {
 pub fn describe(puzzle: &Puzzle) -> Value {
     let neighbours = if puzzle.rules == Rules::Permute { Vec::new() } else { puzzle.shape.neighbours() };
     let edges = neighbours.iter().enumerate().flat_map(|(a, others)| others.iter().map(move |&b| [a, b]));
-    let steps = if puzzle.rules == Rules::Permute { 0..puzzle.steps.len() } else { 0..0 };
+
     json!({ "name": puzzle.name(), "rules": puzzle.rules.name(), "metric": puzzle.metric.to_string(),
         "cells": puzzle.cells(), "edges": edges.filter(|[a, b]| a < b).collect::<Vec<_>>(),
-        "moves": puzzle.step_names(&steps.collect::<Vec<_>>()), "goal": puzzle.goal(), "start": puzzle.start(),
+        "moves": puzzle.moves().collect::<Vec<_>>(), "goal": puzzle.goal(), "start": puzzle.start(),
         "notes": puzzle.notes() })
 }
 
@@ -69,6 +71,7 @@ pub fn histogram(depths: &[u64]) -> String {
 pub fn network(puzzle: &Puzzle, from: Option<&Board>, max_depth: Option<usize>, limits: &Limits) -> Result<Value> {
     let budget = &Budget::new(limits);
     let (mut network, mut reservations) = (Network::new(puzzle, from, max_depth, budget)?, Vec::new());
+    network.has_both_ways = true;
     let (mut boards, mut moves) = (Vec::new(), Vec::new());
     network.explore(|network, find| {
         if (boards.len() + moves.len()) % FINDS_PER_RESERVATION == 0 {
@@ -81,7 +84,7 @@ pub fn network(puzzle: &Puzzle, from: Option<&Board>, max_depth: Option<usize>, 
         }
         Ok::<_, Error>(())
     })?;
-    Ok(Value::from(vec![network.is_directed().into(), Value::from(boards), Value::from(moves)]))
+    Ok(Value::from(vec![Value::from(boards), Value::from(moves)]))
 }
 
 /// A line of JSON for each of these graphs, and of all with so many `vertices`, that the `options` list.

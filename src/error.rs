@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A file, board or option is wrong.
@@ -23,6 +23,12 @@ pub enum ErrorKind {
 /// A failure, with its place and its cure where they are known.
 ///
 /// `Display` prints all of it, in the manner of a compiler.
+///
+/// ```
+/// let error = movespace::Puzzle::from_toml("rules = 'slide'\ngaol = '1 0'").unwrap_err();
+/// assert_eq!(error.place(), Some(("<puzzle>", 2)));
+/// assert_eq!(error.help(), Some("did you mean `goal`?"));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
@@ -49,6 +55,11 @@ struct Place {
 const CONTEXT: usize = 60;
 
 impl Error {
+    /// The message and the cure, on one line.
+    pub(crate) fn advice(&self) -> String {
+        self.help().map_or_else(|| self.message().into(), |help| format!("{}; {help}", self.message()))
+    }
+
     fn new(kind: ErrorKind, message: String) -> Self {
         Self(Box::new(Details { kind, message, help: None, span: None, place: None }))
     }

@@ -32,6 +32,7 @@ mod error;
 mod interner;
 mod limits;
 mod machine;
+
 mod model;
 
 mod formats;

@@ -10,12 +10,17 @@ use crate::machine::{Cache, Tuning};
 
 type Teller = Arc<dyn Fn(&str) + Send + Sync>;
 
-/// The resources of a job. They decide whether and how fast it ends, never what it answers.
+/// The resources of a job. They decide whether and how fast it ends. No table, count or proved solution depends on them.
 ///
 /// ```
 /// use std::time::Duration;
 ///
-/// let limits = movespace::Limits::default().threads(2).time(Duration::from_secs(60));
+/// use movespace::{CensusOptions, ErrorKind, Limits, Puzzle};
+///
+/// let limits = Limits::default().threads(2).memory(64 << 20).time(Duration::from_secs(60));
+/// let refusal = Puzzle::load("tiles:4x4")?.census(&CensusOptions::default(), &limits).unwrap_err();
+/// assert_eq!(refusal.kind(), ErrorKind::Limit);
+/// # Ok::<(), movespace::Error>(())
 /// ```
 #[derive(Clone, Default)]
 pub struct Limits {
@@ -41,7 +46,7 @@ impl Limits {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// Stops each question after this long.
+    /// Stops each question after this long. A search that would have settled for an unproved solution uses all of it.
     pub fn time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }
     }
@@ -52,6 +57,8 @@ impl Limits {
     }
 
     /// Keeps large tables in `folder` for later jobs, at most `bytes` of them. The default is to keep none.
+    ///
+    /// The tables are mapped into memory. Other programs may delete them at any time, but must not write to them.
     pub fn cache(self, folder: impl Into<PathBuf>, bytes: u64) -> Self {
         Self { cache: Some(Cache { folder: folder.into(), most_bytes: bytes }), ..self }
     }
@@ -86,7 +93,7 @@ impl fmt::Debug for Limits {
 pub struct Progress {
     /// The depth being worked on.
     pub depth: usize,
-    /// The boards met so far.
+    /// The boards met so far; in a simulation, the games.
     pub boards: u64,
     /// The most boards that it will meet, where the puzzle's structure tells.
     pub total: Option<u64>,

@@ -2,7 +2,7 @@
 
 use crate::Puzzle;
 use crate::graphs::Graph;
-use crate::model::{Cell, Lattice, Legend, Point, round_a_circle};
+use crate::model::{Cell, Lattice, Legend, Point, distance, round_a_circle};
 
 /// The least distance between two vertices of a graph, so that their edge shows.
 const VERTEX_GAP: f64 = 1.6;
@@ -78,8 +78,4 @@ pub(crate) fn centres(puzzle: &Puzzle) -> Vec<Point> {
     let width = points.iter().map(|&point| distance(point, (left, top))).fold(0.0, f64::max);
     let scale = (VERTEX_GAP / gaps.fold(f64::MAX, f64::min)).min(WIDEST / width);
     points.into_iter().map(|(x, y)| ((x - left) * scale, (y - top) * scale)).collect()
-}
-
-pub(crate) fn distance(a: Point, b: Point) -> f64 {
-    (a.0 - b.0).hypot(a.1 - b.1)
 }

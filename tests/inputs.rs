@@ -219,6 +219,26 @@ fn a_legend_may_reverse_the_usual_marks() {
 }
 
 #[test]
+fn a_pack_means_the_same_under_a_legend_that_swaps_the_marks() {
+    let source = "rules = 'jump'\nlegend = { peg = '.', hole = 'x' }\nstart = '..x.'";
+    let levels = "{ board = '..x.' }, { board = '..xx', goal = 'xx.x' }";
+    let mut text = format!("pack = 1\n[[puzzles]]\nsource = \"\"\"{source}\"\"\"\nlevels = [{levels}]");
+    for _ in 0..2 {
+        let pack = movespace::Pack::from_toml(&text, &movespace::Limits::default()).unwrap();
+        let levels: Vec<_> =
+            pack.puzzles[0].levels.iter().map(|level| (level.board.to_string(), level.length)).collect();
+        assert_eq!(levels, [("x x . x".into(), 2), ("x x . .".into(), 1)]);
+        text = pack.to_toml();
+    }
+}
+
+#[test]
+fn a_sharp_is_not_taken_for_a_comment() {
+    assert_refused(Puzzle::from_toml("rules = 'slide'\ngoal = '0 C C# D'"), 2, "part of a label");
+    assert_eq!(toml("rules = 'slide'\ngoal = '0 C D # three'").cells(), 3);
+}
+
+#[test]
 fn spacing_and_size_lines_do_not_change_a_shape() {
     let steps = |text: &str| {
         let mut options = movespace::CensusOptions::default();

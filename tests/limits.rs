@@ -52,3 +52,11 @@ fn a_pack_of_large_puzzles() {
     let pack = format!("pack = 1\n[[puzzles]]\nbuiltin = 'pancake:1000'\nlevels = [{levels}]");
     assert_refused(Pack::from_toml(&pack, &Limits::default()), "one pack");
 }
+
+#[test]
+fn a_stopped_search_does_not_look_like_no_solutions() {
+    let puzzle = Puzzle::load("tiles:3x3").unwrap();
+    let mut solver = puzzle.solver(&Limits::default().cancel_on(std::sync::Arc::new(true.into())));
+    let found: Vec<_> = solver.solutions(&puzzle.board("867/254/301").unwrap()).unwrap().collect();
+    assert!(matches!(&found[..], [Err(error)] if error.kind() == ErrorKind::Limit));
+}

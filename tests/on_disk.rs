@@ -144,6 +144,14 @@ fn another_puzzle_or_a_folder_in_use_is_refused() {
 }
 
 #[test]
+fn a_goal_of_one_peg_is_not_a_goal_of_anything() {
+    let folder = Folder::new();
+    table(&folder, "peg-triangle:4 --winning --empty 1 --work-dir work");
+    let other = folder.run("census peg-triangle:4 --winning --empty 1 --work-dir work --goal '?/??/???/????'");
+    assert!(other.code == 2 && other.stderr.contains("another puzzle or question"), "{}", other.stderr);
+}
+
+#[test]
 fn it_removes_only_its_own_files() {
     let folder = Folder::new();
     std::fs::create_dir(folder.0.path().join("work")).unwrap();
@@ -166,6 +174,8 @@ fn what_cannot_fit_is_refused_before_it_starts() {
         "{}",
         done.stderr
     );
+    let moves = Folder::new().run("census tiles:20x20 --metric multi --max-depth 2 --memory 8M --work-dir work");
+    assert!(moves.code == 3 && moves.stderr.contains("the moves and goals"), "{}", moves.stderr);
 }
 
 /// Every later release must go on from these.

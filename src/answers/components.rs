@@ -115,11 +115,7 @@ impl Puzzle {
         });
         match listed.and(reached) {
             Err(error) if error.kind() == ErrorKind::Limit => {
-                answer.stopped = Some(format!(
-                    "{}{}",
-                    error.message(),
-                    error.help().map_or(String::new(), |help| format!("; {help}"))
-                ));
+                answer.stopped = Some(error.advice());
             }
             other => other?,
         }

@@ -24,7 +24,7 @@ const MOST_LEVELS: usize = 1_000_000;
 const MOST_SYMMETRIES: usize = 50_000;
 
 /// Which boards may be levels.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Difficulty {
     /// Any that can be solved and are not solved already.

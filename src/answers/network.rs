@@ -14,6 +14,8 @@ pub(crate) struct Network<'a> {
     graph: StateGraph,
     /// Whether the sweep plays backwards from the goal, so that its moves are the arcs reversed.
     is_backwards: bool,
+    /// Whether a slide and its reverse are two arcs.
+    pub has_both_ways: bool,
     most_depth: usize,
     budget: &'a Budget,
 }
@@ -44,12 +46,12 @@ impl<'a> Network<'a> {
             return Err(Error::limit(message).with_help("take the first layers with `--max-depth N`"));
         }
         let (graph, most_depth) = (StateGraph::new(game, &roots), max_depth.unwrap_or(usize::MAX));
-        Ok(Self { puzzle, model, graph, is_backwards, most_depth, budget })
+        Ok(Self { puzzle, model, graph, is_backwards, has_both_ways: false, most_depth, budget })
     }
 
-    /// A slide and its reverse are one edge. Named moves and jumps are arcs.
+    /// A slide and its reverse are usually one edge. Named moves and jumps are arcs.
     pub fn is_directed(&self) -> bool {
-        !self.puzzle.rules.slides()
+        self.has_both_ways || !self.puzzle.rules.slides()
     }
 
     /// The boards met so far.

@@ -65,7 +65,7 @@ impl Pack {
 
     fn read(text: &str, file: &str, limits: &Limits) -> Result<Self> {
         let check_all = |puzzle: &Puzzle, levels: Vec<LevelText>| {
-            let options = SolveOptions { boards: levels.len(), ..SolveOptions::default() };
+            let options = SolveOptions { expected_boards: levels.len(), ..SolveOptions::default() };
             let mut solver = puzzle.solver(limits).with_options(&options)?;
             let one = |level: LevelText| match &level.goal {
                 Some(goal) => puzzle.clone().with_goal(goal).and_then(|own| check(level, &mut own.solver(limits))),

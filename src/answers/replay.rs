@@ -42,10 +42,13 @@ impl Puzzle {
         let steps = self.read_steps(text, &board)?;
         if steps.len().saturating_mul(self.cells() + 16) > MOST_CELLS {
             return Err(crate::Error::limit(format!(
-                "the boards of {} would not fit in memory",
+                "the boards of {} are too many to list",
                 crate::words::counted(steps.len(), "move")
             ))
-            .with_help("replay the moves in several parts"));
+            .with_help(format!(
+                "replay at most {} at a time",
+                crate::words::grouped(MOST_CELLS / (self.cells() + 16))
+            )));
         }
         let twists = board.legend.twists_by_kind();
         let mut boards = vec![board];

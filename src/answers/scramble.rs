@@ -26,7 +26,7 @@ pub(super) struct Scrambler<'a> {
 impl<'a> Scrambler<'a> {
     pub fn new(request: &'a Request<'a>, budget: Budget) -> Self {
         let mut solver = request.puzzle.solver_within(budget);
-        solver.options.boards = request.options.count;
+        solver.options.expected_boards = request.options.count;
         Self { request, solver, random: Rng::with_seed(request.options.seed), taken: FxHashSet::default() }
     }
 

@@ -117,7 +117,7 @@ impl Solver {
             return self.solve_jumps(board);
         }
         let cells = Problem::cells_of(&self.puzzle, &board);
-        let mut attempt = Attempt::new(&cells, self.options.boards.saturating_sub(self.asked));
+        let mut attempt = Attempt::new(&cells, self.options.expected_boards.saturating_sub(self.asked));
         let found = self.planner(&cells).and_then(|(planner, budget)| planner.first(&mut attempt, budget));
         let solution = match found {
             Ok(found) => self.describe(&board, found, attempt.bound)?,
@@ -156,6 +156,16 @@ impl Solver {
     }
 
     /// Every shortest solution, in move order, each worked out when it is asked for.
+    ///
+    /// ```
+    /// use movespace::{Limits, Puzzle};
+    ///
+    /// let puzzle = Puzzle::load("tiles:2x2")?;
+    /// let mut solver = puzzle.solver(&Limits::default());
+    /// let both: Vec<_> = solver.solutions(&puzzle.board("0 3/2 1")?)?.collect::<Result<_, _>>()?;
+    /// assert_eq!((both.len(), both[0].len()), (2, 6));
+    /// # Ok::<(), movespace::Error>(())
+    /// ```
     pub fn solutions(&mut self, board: &Board) -> Result<Solutions<'_>> {
         self.check_for_all()?;
         let board = self.begin(board)?;
@@ -194,6 +204,11 @@ impl Solver {
                 })
             }
         }
+    }
+
+    /// Gives the next questions another time limit, or none, and keeps the tables.
+    pub fn set_time_limit(&mut self, time: Option<std::time::Duration>) {
+        self.budget.set_time(time);
     }
 
     /// Changes [`SolveOptions::quick`], and keeps the tables.
@@ -274,14 +289,12 @@ impl Solver {
         if steps.len().saturating_mul(self.puzzle.cells()) > MOST_TRACED_CELLS {
             return Err(Error::limit("the solution has too many boards to trace").with_help("leave the trace out"));
         }
-        let (mut board, twists) = (board.clone(), board.legend.twists_by_kind());
-        let step = |(depth, steps): (usize, &[usize])| {
-            steps.iter().for_each(|&step| self.puzzle.steps[step].action.play(&mut board.cells, &twists));
+        let step = |(depth, board): (usize, Board)| {
             let heuristic =
                 self.planner.as_ref().map_or(0, |planner| planner.estimate(&Problem::cells_of(&self.puzzle, &board)));
-            TraceStep { board: board.clone(), heuristic, depth, sum: heuristic + depth }
+            TraceStep { board, heuristic, depth, sum: heuristic + depth }
         };
-        Ok([&[][..]].into_iter().chain(self.puzzle.group_steps(steps)).enumerate().map(step).collect())
+        Ok(self.puzzle.boards_along(board, steps).enumerate().map(step).collect())
     }
 
     fn solve_jumps(&mut self, board: Board) -> Result<Solution> {
@@ -316,7 +329,7 @@ impl Solver {
             return (PegSearch::new(&self.puzzle, &board.cells, &self.budget).shortest(None), None);
         }
         let cells = Problem::cells_of(&self.puzzle, board);
-        let mut attempt = Attempt::new(&cells, self.options.boards.saturating_sub(self.asked));
+        let mut attempt = Attempt::new(&cells, self.options.expected_boards.saturating_sub(self.asked));
         let route = self.planner(&cells).and_then(|(planner, budget)| planner.route(&mut attempt, budget));
         (route.map_err(|miss| miss.at_least(attempt.bound)), Some(attempt.work))
     }
@@ -334,7 +347,11 @@ impl Solver {
         let is_lost = first.outcome == Outcome::Unsolvable && self.puzzle.rules == Rules::Jump;
         let closest = if is_lost { self.closest(&board)? } else { None };
         self.walk = walk;
-        Ok(Solutions { solver: self, board, pending: first.moves.clone(), first: Solution { closest, ..first } })
+        let pending = match first.outcome {
+            Outcome::Stopped => Some(Err(Error::limit(first.reason.clone().unwrap_or_default()))),
+            _ => first.moves.clone().map(Ok),
+        };
+        Ok(Solutions { solver: self, board, pending, first: Solution { closest, ..first } })
     }
 
     fn confirm(&self, board: &Board, walk: &Walk, moves: &[usize]) -> Result<Vec<String>> {
@@ -352,13 +369,14 @@ impl Solver {
     }
 }
 
-/// The shortest solutions of one board, each in single steps. It ends with an error at the time limit.
+/// The shortest solutions of one board, each in single steps. It ends with an error at a limit, so it is
+/// only empty where there is proved to be no solution.
 #[derive(Debug)]
 pub struct Solutions<'a> {
     solver: &'a mut Solver,
     board: Board,
     first: Solution,
-    pending: Option<Vec<String>>,
+    pending: Option<Result<Vec<String>>>,
 }
 
 impl Solutions<'_> {
@@ -373,7 +391,7 @@ impl Iterator for Solutions<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         if let Some(first) = self.pending.take() {
-            return Some(Ok(first));
+            return Some(first);
         }
         let mut walk = self.solver.walk.take()?;
         let moves = walk.next()?;

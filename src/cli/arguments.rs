@@ -17,7 +17,7 @@ Examples:
   movespace new mine.toml
   movespace play
 
-Exit codes: 0 answered, 1 no solution, 2 bad input, 3 stopped at a limit, 4 the system failed.";
+Exit codes: 0 answered, 1 no solution, 2 bad input, 3 at a limit, 4 the system failed, 130 Ctrl-C.";
 
 /// Exact answers for move puzzles: twisty puzzles, sliding tiles and peg solitaire.
 #[derive(Parser)]

@@ -17,10 +17,20 @@ const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"]
 pub(super) fn run(arguments: &arguments::Census, member: Option<&Member>, output: &mut Output) -> Done<Exit> {
     let (work_dir, team) = (&arguments.question.resources.work_dir, member.map(Member::team).unwrap_or_default());
     let &arguments::Census { paths, max_depth, up_to_symmetry, winning, diameter, .. } = arguments;
-    for_each_board(&arguments.question, output, |job, output| {
-        if job.number.is_some() && work_dir.is_some() {
-            return Err(Error::input("a work folder holds one census")
-                .with_help("name one board, or leave out `--work-dir`")
+    let question = &arguments.question;
+    // Only the first rank has standard input, and one that went on to the next board would lose step with the others.
+    if team.size() > 1
+        && (question.boards.is_some()
+            || [&question.board, &question.puzzle.goal].iter().any(|name| name.as_deref() == Some("-")))
+    {
+        return Err(Error::input("several ranks take neither a list of boards nor standard input")
+            .with_help("name one board, or its file")
+            .into());
+    }
+    for_each_board(question, output, |job, output| {
+        if job.number.is_some() && (work_dir.is_some() || team.size() > 1) {
+            return Err(Error::input("a work folder, like a job of several ranks, holds one census")
+                .with_help("name one board")
                 .into());
         }
         let options = CensusOptions {

@@ -169,12 +169,7 @@ impl<'a> Game<'a> {
         if (self.steps.len() + 1) * self.puzzle.cells() > MOST_CELLS_DRAWN {
             return Ok(());
         }
-        let (twists, mut boards) = (self.board.legend.twists_by_kind(), vec![self.board.clone()]);
-        for steps in self.puzzle.group_steps(&self.steps) {
-            let mut board = boards[boards.len() - 1].clone();
-            steps.iter().for_each(|&step| self.puzzle.steps[step].action.play(&mut board.cells, &twists));
-            boards.push(board);
-        }
+        let boards: Vec<Board> = self.puzzle.boards_along(self.board, &self.steps).collect();
         let captions = std::iter::once("start".to_owned()).chain(self.words());
         side_by_side(&Artist::new(self.puzzle).panels(&captions.zip(&boards).collect::<Vec<_>>(), true), output)
     }

@@ -135,6 +135,11 @@ impl Lister<'_> {
                 std::io::Read::take(&mut reader, LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(unreadable)?;
             let line = String::from_utf8_lossy(&bytes);
             let line = line.trim_start_matches('\u{feff}').trim();
+            if line.contains('\r') {
+                return Err(Error::input(format!("the lines of {name} end in a carriage return alone"))
+                    .with_help("save it with Unix or Windows line ends")
+                    .into());
+            }
             match (!line.is_empty() && !line.starts_with('#'))
                 .then(|| Listing::read_line(line).map_err(|error| error.at(0..line.len()).locate(name, line, number)))
             {

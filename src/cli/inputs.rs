@@ -216,8 +216,7 @@ pub(super) fn for_each_board(
 fn report_in_place(error: &Error, number: usize, output: &mut Output) -> Done<Exit> {
     complain(error);
     let place = error.place().map_or(String::new(), |(file, line)| format!("{file}:{line}: "));
-    let message =
-        format!("{place}{}{}", error.message(), error.help().map_or(String::new(), |help| format!("; {help}")));
+    let message = place + &error.advice();
     match output.is_json {
         true => output.json(&serde_json::json!({ "error": message }))?,
         false => output.line(format_args!("{number}: error"))?,

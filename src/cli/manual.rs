@@ -8,6 +8,21 @@ use super::Exit;
 use super::arguments::Arguments;
 use super::catalogue::print_file;
 use super::output::{Done, Output};
+use crate::formats::FAMILIES;
+
+/// The generated script offers only options where a puzzle or a board belongs.
+const BASH_PUZZLES: &str = r#"
+_movespace_with_puzzles() {
+    _movespace "$@"
+    if [[ $COMP_CWORD -gt 1 && $2 != -* && $3 != -* && ! $3 =~ ^(cache|completions|help)$ ]]; then
+        COMPREPLY=()
+        [[ $COMP_CWORD -gt 2 ]] || while IFS= read -r name; do
+            COMPREPLY+=("$name")
+        done < <(compgen -W "NAMES" -- "$2"; compgen -f -- "$2")
+    fi
+}
+complete -F _movespace_with_puzzles -o filenames -o bashdefault -o default movespace
+"#;
 
 #[derive(Args)]
 #[command(after_help = "Load it when the shell starts, as with: source <(movespace completions bash)")]
@@ -19,6 +34,10 @@ pub(super) struct Completions {
 pub(super) fn completions(arguments: &Completions, output: &mut Output) -> Done<Exit> {
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut Arguments::command(), "movespace", &mut script);
+    if arguments.shell == Shell::Bash {
+        let names: Vec<&str> = FAMILIES.iter().map(|family| family.name).collect();
+        script.extend(BASH_PUZZLES.replace("NAMES", &names.join(" ")).bytes());
+    }
     print_file(&String::from_utf8_lossy(&script), output).map(|()| Exit::Answered)
 }
 
@@ -31,14 +50,15 @@ pub(super) fn page(output: &mut Output) -> Done<Exit> {
     man.render_name_section(&mut page)?;
     man.render_synopsis_section(&mut page)?;
     man.render_description_section(&mut page)?;
-    for command in whole.get_subcommands() {
+    for command in whole.get_subcommands().flat_map(|command| [command].into_iter().chain(command.get_subcommands())) {
         let (man, mut parts) = (Man::new(command.clone()), Vec::new());
         man.render_synopsis_section(&mut parts)?;
         man.render_description_section(&mut parts)?;
         man.render_options_section(&mut parts)?;
         let paragraphs = String::from_utf8_lossy(&parts);
         let paragraphs = paragraphs.lines().map(|line| if line.starts_with(".SH") { ".PP" } else { line });
-        page.extend(format!(".SH {}\n", command.get_name().to_uppercase()).bytes());
+        let title = command.get_bin_name().unwrap_or_default().trim_start_matches("movespace ");
+        page.extend(format!(".SH {}\n", title.to_uppercase()).bytes());
         page.extend(paragraphs.flat_map(|line| line.bytes().chain([b'\n'])));
     }
     man.render_extra_section(&mut page)?;

@@ -27,7 +27,7 @@ impl Solvers {
             None => job
                 .puzzle
                 .solver(&job.watch.limits)
-                .with_options(&SolveOptions { boards: job.boards, ..options.clone() })?,
+                .with_options(&SolveOptions { expected_boards: job.boards, ..options.clone() })?,
         };
         Ok(&mut self.0.insert((Rc::clone(job.puzzle), solver)).1)
     }

@@ -13,7 +13,7 @@ const MOST_IN_A_LIST: usize = 24;
 const MOVES_PER_CHECK: u64 = 256;
 
 /// A way to play without thinking ahead.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Player {
     /// Draws evenly among the moves that change the board.

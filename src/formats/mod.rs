@@ -72,7 +72,12 @@ impl Puzzle {
 
     /// The puzzle file for this puzzle: the text it was read from, while that still describes it.
     pub fn to_toml(&self) -> String {
-        self.source.clone().unwrap_or_else(|| toml::write(self))
+        self.source.clone().filter(|_| !self.reverses_marks()).unwrap_or_else(|| toml::write(self))
+    }
+
+    /// Boards are written with `x` for a peg, which this puzzle's own file would read as a hole.
+    fn reverses_marks(&self) -> bool {
+        self.peg_marks == ['.', 'x']
     }
 
     /// This puzzle as a twsearch definition. Fails where that format cannot express it.

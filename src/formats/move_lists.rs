@@ -19,6 +19,11 @@ impl Puzzle {
     /// The board that `moves` make from the goal.
     ///
     /// Rotations, and moves that [`with_moves`](Self::with_moves) left out, are allowed here.
+    ///
+    /// ```
+    /// assert_eq!(movespace::Puzzle::load("tiles:2x2")?.scramble("R D")?.to_string(), "0 2/1 3");
+    /// # Ok::<(), movespace::Error>(())
+    /// ```
     pub fn scramble(&self, moves: &str) -> Result<Board> {
         let text = normalise(moves);
         self.read_scramble(&text).map_err(|error| error.locate("<scramble>", &text, 1))

@@ -13,6 +13,12 @@ pub(crate) const TILE_GOALS: [&str; 3] = ["standard", "snail", "blank-first"];
 impl Puzzle {
     /// The same puzzle with another goal: a board, in which `?` accepts anything; a KPuzzle
     /// pattern; or for a rectangle of tiles `standard`, `snail` or `blank-first`.
+    ///
+    /// ```
+    /// let puzzle = movespace::Puzzle::load("tiles:3x3")?.with_goal("snail")?;
+    /// assert_eq!(puzzle.goal(), Some(puzzle.board("1 2 3/8 0 4/7 6 5")?));
+    /// # Ok::<(), movespace::Error>(())
+    /// ```
     pub fn with_goal(self, goal: &str) -> Result<Self> {
         let text = normalise(goal);
         self.read_goal(&text).map_err(|error| error.locate("<goal>", &text, 1))

@@ -1,7 +1,7 @@
 //! Graphs as a pack: each with some of its variations, grouped by what it reduces to.
 
 use super::{Catalogue, Graph};
-use crate::look::distance;
+use crate::model::distance;
 use crate::model::{Cell, Point, Shape, round_a_circle};
 use crate::{Level, Puzzle, Result, Section};
 

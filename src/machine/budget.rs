@@ -65,6 +65,10 @@ impl Budget {
         self.expect(None);
     }
 
+    pub fn set_time(&mut self, time: Option<Duration>) {
+        self.limits.time = time;
+    }
+
     /// Gives the next questions another time limit, and another flag to stop them.
     pub fn renew(&mut self, time: Duration, cancel: Option<Arc<AtomicBool>>) {
         (self.limits.time, self.limits.cancel) = (Some(time), cancel);

@@ -55,6 +55,10 @@ impl Set {
     }
 }
 
+pub(crate) fn holes(board: &[Piece]) -> Vec<bool> {
+    board.iter().map(|&piece| piece == HOLE).collect()
+}
+
 /// All that is needed to spell a board.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Legend {
@@ -98,6 +102,7 @@ impl Legend {
 /// Which piece is on each cell.
 ///
 /// `Display` writes it as `R G B/R G B`, which [`Puzzle::board`](crate::Puzzle::board) reads back.
+/// Pegs are always `x` and holes `.`, so that fails only for a file whose `legend` swaps those two.
 #[derive(Clone)]
 pub struct Board {
     pub(crate) cells: Vec<Piece>,

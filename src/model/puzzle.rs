@@ -6,7 +6,7 @@ use super::{Board, Goal, Legend, Piece, Shape, Step, Transform};
 use crate::{Error, Result};
 
 /// The rule sets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Rules {
     /// Named moves rearrange the pieces.
@@ -33,7 +33,7 @@ impl Rules {
 }
 
 /// What counts as one move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Metric {
     /// Each move, slide or jump.
@@ -151,8 +151,29 @@ impl Puzzle {
         Ok(self)
     }
 
-    pub(crate) fn cells(&self) -> usize {
+    /// How many cells it has. They are numbered from 0 in reading order.
+    pub fn cells(&self) -> usize {
         self.shape.len()
+    }
+
+    /// Every single move, in move order, as solutions name it. Slides and jumps are `FROM-TO`.
+    ///
+    /// ```
+    /// let puzzle = movespace::Puzzle::load("tiles:1x3")?;
+    /// assert_eq!(puzzle.moves().collect::<Vec<_>>(), ["0-1", "1-0", "1-2", "2-1"]);
+    /// # Ok::<(), movespace::Error>(())
+    /// ```
+    pub fn moves(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().map(|step| step.name.as_str())
+    }
+
+    /// `board`, and the board after each move of the metric that `steps` make.
+    pub(crate) fn boards_along(&self, board: &Board, steps: &[usize]) -> impl Iterator<Item = Board> {
+        let (mut board, twists) = (board.clone(), board.legend.twists_by_kind());
+        [&[][..]].into_iter().chain(self.group_steps(steps)).map(move |steps| {
+            steps.iter().for_each(|&step| self.steps[step].action.play(&mut board.cells, &twists));
+            board.clone()
+        })
     }
 
     pub(crate) fn board_of(&self, cells: Vec<Piece>) -> Board {

@@ -150,3 +150,7 @@ pub(crate) fn round_a_circle(order: &[Cell]) -> Vec<Point> {
     }
     points
 }
+
+pub(crate) fn distance(a: Point, b: Point) -> f64 {
+    (a.0 - b.0).hypot(a.1 - b.1)
+}

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use serde::Serialize;
 
-use crate::look::distance;
+use crate::model::distance;
 use crate::model::{Carry, Cell, Point};
 use crate::{Puzzle, Rules};
 

@@ -86,12 +86,15 @@ pub(super) fn deal(puzzle: &Puzzle, grade: Grade, seed: u64, limits: &Limits) ->
             return Ok(level);
         }
     }
-    Err(Error::input("no move leads to the goal, so there is nothing to play")
-        .with_help("check the moves and the goal"))
+    Err(nothing_to_play())
 }
 
 /// For a puzzle that comes without any.
 pub(super) fn rising_levels(puzzle: &Puzzle, limits: &Limits) -> Result<Vec<Level>> {
     let (reach, _) = reach(puzzle, limits)?;
     draw(puzzle, Difficulty::Depths((reach / 6).max(1)..=reach.max(1)), LEVELS, 0, limits)
+}
+
+pub(super) fn nothing_to_play() -> Error {
+    Error::input("no move leads to the goal, so there is nothing to play").with_help("check the moves and the goal")
 }

@@ -9,7 +9,7 @@ use super::deal::rising_levels;
 use super::scene::{Picture, Scene, check_size, picture};
 use crate::formats::{FAMILIES, starter};
 use crate::model::{Goal, Legend};
-use crate::{Board, Error, Level, Limits, Outcome, Pack, Puzzle, Result, Rules, Section};
+use crate::{Board, Level, Limits, Outcome, Pack, Puzzle, Result, Rules, Section};
 
 /// `packs/make` writes them.
 const BUILT_IN_PACKS: [&str; 5] = [
@@ -141,8 +141,7 @@ impl Site {
             Err(error) => note(&format!("no further level could be drawn: {}", error.message())),
         }
         if levels.is_empty() {
-            return Err(Error::input("no move leads to the goal, so there is nothing to play")
-                .with_help("check the moves and the goal"));
+            return Err(super::deal::nothing_to_play());
         }
         Ok(Pack { puzzles: vec![Section::new(puzzle.clone(), levels)], ..Pack::default() })
     }

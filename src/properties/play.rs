@@ -13,7 +13,7 @@ fn games_follow_the_plain_rules() {
         let start = random_board(puzzle, rng);
         let (controls, mut steps) = (Scene::new(puzzle, &start.legend).controls, Vec::new());
         let places: Vec<_> = controls.iter().filter_map(|control| control.at).collect();
-        assert!(crate::formats::pairs(places.len()).all(|[a, b]| crate::look::distance(places[a], places[b]) > 0.39));
+        assert!(crate::formats::pairs(places.len()).all(|[a, b]| crate::model::distance(places[a], places[b]) > 0.39));
         for _ in 0..12 {
             let position = Position::new(puzzle, start.clone(), &steps).unwrap();
             let replay = puzzle.replay(&start, &puzzle.step_names(&steps).join(" ")).unwrap();

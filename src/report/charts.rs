@@ -14,12 +14,13 @@ pub(crate) fn histogram(depths: &[u64]) -> String {
     let pitch = (WIDTH / depths.len() as f64).min(70.0);
     let every =
         [1, 2, 5, 10, 20, 50, 100, 1000].into_iter().find(|&every| pitch * every as f64 >= 26.0).unwrap_or(usize::MAX);
+    let peak = depths.iter().position(|&count| count == most);
     let bar = |(depth, &count): (usize, &u64)| {
         let (middle, tall) = ((depth as f64 + 0.5) * pitch + 10.0, (count as f64 / most as f64 * height).max(1.5));
         let text = |y: f64, text: String| {
             format!("<text x=\"{middle:.1}\" y=\"{y:.1}\" font-size=\"12\" fill=\"{GREY}\">{text}</text>")
         };
-        let has_room = grouped(most).len() as f64 * 6.6 < pitch || count == most;
+        let has_room = grouped(most).len() as f64 * 6.6 < pitch || Some(depth) == peak;
         format!(
             "<rect x=\"{:.1}\" y=\"{:.1}\" width=\"{:.1}\" height=\"{tall:.1}\" rx=\"2\" fill=\"{}\"><title>{} at depth {depth}</title></rect>{}{}",
             middle - pitch * 0.43,

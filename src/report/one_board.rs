@@ -4,7 +4,6 @@ use super::measures::{describe_rating, mean, percent};
 use super::page::{code, paragraph, row, table};
 use super::sections::{MOST_CELLS_DRAWN, MOST_FIGURES, Writer, large};
 use crate::machine::Budget;
-use crate::model::Piece;
 use crate::words::{counted, grouped, roughly};
 use crate::{Board, Limits, Player, Result, Rules, SolveOptions};
 
@@ -26,18 +25,16 @@ impl Writer<'_> {
             return Ok(false);
         };
         let (steps, uses_letters) = (puzzle.read_steps(&moves.join(" "), board)?, puzzle.uses_letters(&board.cells));
-        let (mut board, mut figures, mut words) = (board.clone(), vec![first], Vec::new());
-        let twists = board.legend.twists_by_kind();
+        let (mut figures, mut words) = (vec![first], Vec::new());
+        let boards: Vec<Board> = puzzle.boards_along(board, &steps).take(MOST_FIGURES + 1).collect();
         for (steps, number) in puzzle.group_steps(&steps).zip(1..).take(2000) {
-            let before: Vec<Piece> = board.cells.clone();
-            steps.iter().for_each(|&step| puzzle.steps[step].action.play(&mut board.cells, &twists));
             words.push(puzzle.notation(steps, uses_letters));
             if length <= MOST_FIGURES && length * puzzle.cells() <= MOST_CELLS_DRAWN {
                 figures.push(self.figure(
                     &format!("solution-{number}"),
                     &format!("{number}. {}", words[number - 1]),
                     0.62,
-                    self.painter.board(&board, Some(&before)),
+                    self.painter.board(&boards[number], Some(&boards[number - 1].cells)),
                 ));
             }
         }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// A way to search.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {
     /// Whatever suits the puzzle and the board.
@@ -20,7 +20,7 @@ pub enum Algorithm {
 }
 
 /// A way to estimate how many moves a board needs. None ever says too many.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Heuristic {
     /// Starts with [`Manhattan`](Self::Manhattan), and builds larger tables as the work grows.
@@ -69,7 +69,7 @@ pub struct SolveOptions {
     /// Give each board of the solution with its estimate.
     pub trace: bool,
     /// About how many boards will be asked about. For many, large tables pay sooner.
-    pub boards: usize,
+    pub expected_boards: usize,
 }
 
 /// What it took to answer. It can differ with the threads, the tables in the cache and the release.

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::Allowance;
 use crate::Result;
 use crate::interner::Interner;
-use crate::model::{Game, HOLE, Piece, Transform};
+use crate::model::{Game, HOLE, Piece, Transform, holes};
 
 /// The most cells that the walk may copy or test: a few hundredths of a second.
 const MOST_WORK: usize = 3_000_000;
@@ -86,8 +86,4 @@ impl Loops {
     pub fn arrival(&self, board: &[Piece]) -> Option<&Transform> {
         self.placements.find(&holes(board)).map(|placement| &self.arrivals[placement])
     }
-}
-
-fn holes(board: &[Piece]) -> Vec<bool> {
-    board.iter().map(|&piece| piece == HOLE).collect()
 }

@@ -95,8 +95,12 @@ fn a_rank_that_dies_ends_the_job_and_other_ranks_go_on() {
 #[test]
 fn bad_input_ends_every_rank_with_one_message() {
     let folder = tempfile::tempdir().unwrap();
-    let Some(mut job) = job(2, "census tactil", folder.path()) else { return };
-    let output = job.output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert_eq!(String::from_utf8_lossy(&output.stderr).matches("did you mean `tactile`").count(), 1);
+    for (line, message) in
+        [("census tactil", "did you mean `tactile`"), ("census tactile --boards list", "neither a list")]
+    {
+        let Some(mut job) = job(2, line, folder.path()) else { return };
+        let output = job.output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert_eq!(String::from_utf8_lossy(&output.stderr).matches(message).count(), 1);
+    }
 }

@@ -18,6 +18,7 @@ from ._answers import (
     Group,
     Level,
     Levels,
+    Outcome,
     Rating,
     Replay,
     SamplePath,
@@ -26,7 +27,7 @@ from ._answers import (
     SolutionMet,
     TraceStep,
 )
-from ._board import Board
+from ._board import Board, BoardLike
 from ._catalogue import Builtin, Graph, builtins, graphs
 from ._errors import Error, InputError, LimitError, MachineError
 from ._limits import Limits, Progress
@@ -36,7 +37,12 @@ from ._sources import load
 
 __version__ = VERSION
 __all__ = [
-    "Board", "Builtin", "Census", "Check", "Closest", "ComponentSize", "Components", "Count", "Error", "Graph",
-    "Group", "InputError", "Level", "Levels", "LimitError", "Limits", "MachineError", "Progress", "Puzzle", "Rating",
-    "Replay", "SamplePath", "Simulation", "Solution", "SolutionMet", "TraceStep", "builtins", "graphs", "load",
+    "Board", "BoardLike", "Builtin", "Census", "Check", "Closest", "ComponentSize", "Components", "Count", "Error",
+    "Graph", "Group", "InputError", "Level", "Levels", "LimitError", "Limits", "MachineError", "Outcome", "Progress",
+    "Puzzle", "Rating", "Replay", "SamplePath", "Simulation", "Solution", "SolutionMet", "TraceStep", "builtins",
+    "graphs", "load",
 ]  # fmt: skip
+
+# Tracebacks show the name that users can catch.
+for _error in (Error, InputError, LimitError, MachineError):
+    _error.__module__ = __name__

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import html
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Literal, SupportsIndex, overload
 
 from . import _native
-from ._board import Board
+from ._board import Board, fitted
 from ._errors import LimitError, bad_input
 from ._records import Record
 
@@ -67,11 +67,11 @@ class Census(Record):
 
     def to_svg(self) -> str:
         """The histogram."""
-        return _native.histogram(self.depths)
+        return fitted(_native.histogram(self.depths))
 
     def _repr_html_(self) -> str:
         rest = "" if self.complete else f"; there may be more beyond{f' ({self.stopped})' if self.stopped else ''}"
-        return f"<p><b>{self.states:,} boards</b>, to depth {self.max_depth}{html.escape(rest)}</p>{self.to_svg()}"
+        return f"<p><b>{self.states:,} in all</b>, to depth {self.max_depth}{html.escape(rest)}</p>{self.to_svg()}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,7 +95,10 @@ class TraceStep(Record):
 
 @dataclass(frozen=True, repr=False)
 class Solution(Record):
-    """How a search ended. `"unsolvable"` is always proved; `"stopped"` means that a limit came first."""
+    """How a search ended. `"unsolvable"` is always proved; `"stopped"` means that a limit came first.
+
+    As a condition, it is true if it has moves, and raises `LimitError` if it stopped without any.
+    """
 
     outcome: Outcome
     length: int | None
@@ -114,9 +117,14 @@ class Solution(Record):
     """Whether those are all."""
     closest: Closest | None
     trace: list[TraceStep] | None
-    method: str | None
-    nodes_expanded: int | None
-    most_nodes_held: int | None
+    method: str | None = field(compare=False)
+    nodes_expanded: int | None = field(compare=False)
+    most_nodes_held: int | None = field(compare=False)
+
+    def __bool__(self) -> bool:
+        if self.moves is None and self.outcome == "stopped":
+            raise LimitError(f"it is not known whether the board can be solved: {self.reason}")
+        return self.moves is not None
 
 
 @dataclass(frozen=True, repr=False)
@@ -255,12 +263,22 @@ class Level(Record):
 class Levels(list[Level]):
     """Distinct levels, the shortest first. In a notebook they draw themselves."""
 
-    uniform: bool
+    uniform: bool = False
     """Whether each board that fits had the same chance as any other of its depth."""
-    shortfall: str | None
+    shortfall: str | None = None
     """If it is proved that there are fewer than were asked for: how many, and why."""
-    stopped: str | None
+    stopped: str | None = None
     """The limit that came before the last level did."""
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Level: ...
+    @overload
+    def __getitem__(self, index: slice) -> Levels: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Level | Levels:
+        return Levels(super().__getitem__(index)) if isinstance(index, slice) else super().__getitem__(index)
+
+    def __add__(self, other: list[Level]) -> Levels:  # type: ignore[override]
+        return Levels([*self, *other])
 
     def to_pack(self, name: str | None = None) -> str:
         """The text of a pack of the levels that are now in the list, for `movespace play`."""
@@ -270,4 +288,5 @@ class Levels(list[Level]):
         return _native.pack(name or self[0].board.puzzle.name, levels)
 
     def _repr_html_(self) -> str:
-        return _figures(((level.board, f"par {level.length}") for level in self), len(self))
+        note = "".join(f"<p>{html.escape(text)}</p>" for text in (self.shortfall, self.stopped) if text)
+        return _figures(((level.board, f"par {level.length}") for level in self), len(self)) + note

@@ -67,8 +67,8 @@ def builtins() -> list[Builtin]:
 def graphs(
     vertices: int | range | None = None,
     *,
-    given: Iterable[str | bytes | AnyGraph] | None = None,
-    min_degree: int = 2,
+    given: Iterable[str | bytes | AnyGraph] | AnyGraph | None = None,
+    min_degree: int | None = None,
     max_degree: int | None = None,
     two_connected: bool = False,
     no_dull: bool = False,
@@ -79,6 +79,7 @@ def graphs(
     """List every connected graph with so many `vertices`, or the `given` ones, that the filters pass.
 
     A given graph is a line of graph6 or a NetworkX graph. Its vertices are renumbered as its ID decodes.
+    `min_degree` is 2 with `vertices`, and else 0. Graphs that are not connected are always left out.
     `greedy` adds the mean moves of that player, and `brief` leaves out all that takes a search.
 
     >>> [graph.diameter for graph in graphs(4)]
@@ -91,7 +92,7 @@ def graphs(
     elif hasattr(given, "edges"):
         given = [given]  # type: ignore[list-item]
     options = {
-        "min_degree": whole("min_degree", min_degree),
+        "min_degree": (2 if given is None else 0) if min_degree is None else whole("min_degree", min_degree),
         "max_degree": some_whole("max_degree", max_degree),
         "two_connected": bool(two_connected),
         "no_dull": bool(no_dull),

@@ -23,13 +23,13 @@ class Progress:
     depth: int
     """The depth being worked on."""
     boards: int
-    """The boards met so far."""
+    """The boards met so far; in `simulate`, the games."""
     total: int | None
     """The most boards that it will meet, where the puzzle's structure tells."""
 
 
 class Limits(TypedDict, total=False):
-    """The keywords that every search takes. They decide whether and how soon it ends, never what it answers."""
+    """The keywords that every search takes. No table, count or proved solution depends on them."""
 
     threads: int | None
     """The default is every core."""
@@ -57,6 +57,8 @@ def some_whole(name: str, number: SupportsIndex | None, least: int = 0) -> int |
 
 def span(name: str, numbers: int | range) -> tuple[int, int]:
     """The first and the last."""
+    if isinstance(numbers, tuple | list):
+        raise TypeError(f"`{name}` is a whole number, or a range like range(4, 11)")
     if not isinstance(numbers, range):
         return (whole(name, numbers),) * 2
     if not numbers or numbers.step != 1:
@@ -68,13 +70,17 @@ def settings(limits: Limits) -> Settings:
     for name in limits.keys() - Limits.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
     memory, seconds, symmetry = limits.get("memory"), limits.get("time_limit"), limits.get("symmetry", True)
+    if not isinstance(symmetry, bool):
+        raise TypeError("`symmetry` is True or False")
+    if isinstance(seconds, str):
+        raise TypeError("`time_limit` is a number of seconds, not text")
     if seconds is not None and not seconds > 0:
         raise bad_input("`time_limit` is out of range", "give a number of seconds above 0")
     return some_whole("threads", limits.get("threads"), 1), None if memory is None else str(memory), seconds, symmetry
 
 
 def watch(limits: Limits, former: _native.Watch | None = None) -> _native.Watch:
-    """A `former` one, if given, must have the same settings."""
+    """A `former` one, if given, must have the same settings but for the time."""
     made, callback = former or _native.Watch(*settings(limits)), limits.get("progress")
 
     def report(progress: tuple[int, int, int | None] | None, notes: list[str]) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._answers import Census, Check, Components, Count, Level, Levels, Rating, Replay, Simulation, Solution
-from ._board import Board, BoardLike, as_text
+from ._board import Board, BoardLike, as_text, check_count, fitted
 from ._errors import bad_input
 from ._limits import Limits, settings, some_whole, span, watch, whole
 from ._records import build
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _USUAL_SEARCH = ("auto", "auto", False, False)
 _MOST_SOLUTIONS = 1_000_000
+_FACTS = ("name", "rules", "metric", "cells", "moves", "notes")
 
 
 def _from_text(text: str) -> Puzzle:
@@ -35,8 +36,9 @@ class Puzzle:
     """A puzzle, from `load`. It can be pickled, and asked from several threads at once.
 
     A board is text in any spelling that the command takes, a list of pieces, or a list of rows. Where none is given,
-    the puzzle's `start` is used. Every search takes the keywords of `Limits`, releases the GIL, and stops at Ctrl-C.
-    A puzzle keeps the tables of its last search for the next one.
+    the puzzle's `start` is used. Every search releases the GIL, stops at Ctrl-C, and takes the keywords `threads`,
+    `memory` (bytes, or text like `"512M"`), `time_limit` (seconds), `symmetry` (a bool) and `progress` (a function of a
+    `Progress`). A puzzle keeps the tables of its last search for the next one.
     """
 
     name: str | None
@@ -44,7 +46,7 @@ class Puzzle:
     metric: Literal["single", "multi"]
     cells: int
     moves: list[str]
-    """The names of the moves, under `permute`."""
+    """Every single move, as solutions name it."""
     notes: list[str]
     """What was set aside in reading it."""
 
@@ -53,8 +55,12 @@ class Puzzle:
             raise TypeError("a puzzle is made by `movespace.load`")
         self._native, self._facts = native, json.loads(native.describe())
         self._solvers: dict[object, _native.Solver] = {}
-        for name in ("name", "rules", "metric", "cells", "moves", "notes"):
-            setattr(self, name, self._facts[name])
+        vars(self).update((name, self._facts[name]) for name in _FACTS)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in _FACTS:
+            raise AttributeError(f"`{name}` cannot be set; `load(puzzle, ...)` makes a changed puzzle")
+        super().__setattr__(name, value)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _from_text, (self.to_toml(),)
@@ -63,7 +69,9 @@ class Puzzle:
         return f"<Puzzle{f' {self.name!r}' if self.name else ''}: {self.rules}, {self.cells} cells>"
 
     def _repr_html_(self) -> str:
-        return f"<p><b>{html.escape(self.name or self.rules)}</b></p>{self._native.picture(self.start or self.goal)}"
+        shown = self.start or self.goal
+        caption = "" if shown else ", with its cells numbered"
+        return f"<p><b>{html.escape(self.name or self.rules)}</b>{caption}</p>{fitted(self._native.picture(shown))}"
 
     @property
     def goal(self) -> Board | None:
@@ -83,7 +91,10 @@ class Puzzle:
         """
         if isinstance(board, Board) and board.puzzle is self:
             return board
-        return Board(self._native.board(as_text(board)), self)
+        text, pieces = as_text(board)
+        found = Board(self._native.board(text), self)
+        check_count(pieces, self.cells)
+        return found
 
     def scramble(self, moves: str | Iterable[str]) -> Board:
         """The board that these moves make from the goal."""
@@ -221,17 +232,14 @@ class Puzzle:
 
     def export(
         self, board: BoardLike | None = None, *, max_depth: int | None = None, **limits: Unpack[Limits]
-    ) -> networkx.Graph[Board]:
-        """The boards that `census` counts, each with its `depth`, and the edges between them, each with its `move`.
-
-        Slides make a NetworkX `Graph`. Named moves and jumps make a `MultiDiGraph`.
-        """
+    ) -> networkx.MultiDiGraph[Board]:
+        """The boards that `census` counts, each with its `depth`, and an arc for each `move` between them."""
         import networkx
 
         answer = self._native.network(self._alone(limits), self._given(board), some_whole("max_depth", max_depth))
-        is_directed, found, moves = json.loads(answer)
+        found, moves = json.loads(answer)
         boards = [Board(text, self) for text, _ in found]
-        graph: networkx.Graph[Board] = networkx.MultiDiGraph() if is_directed else networkx.Graph()
+        graph: networkx.MultiDiGraph[Board] = networkx.MultiDiGraph()
         graph.add_nodes_from((board, {"depth": depth}) for board, (_, depth) in zip(boards, found, strict=True))
         graph.add_edges_from((boards[source], boards[target], {"move": move}) for source, target, move in moves)
         return graph
@@ -256,10 +264,12 @@ class Puzzle:
         limits: Limits,
         search: tuple[str, str, bool, bool] = _USUAL_SEARCH,
     ) -> Any:
-        text, key = self._or_start(board), (settings(limits), search)
+        text, (threads, memory, seconds, symmetry) = self._or_start(board), settings(limits)
+        key = threads, memory, symmetry, search
         # A solver is taken out while it works, so no two threads share one, and an interrupted one is dropped.
         solver = self._solvers.pop(key, None) or _native.Solver(self._native, self._alone(limits), search)
         watch(limits, solver.watch)
+        solver.set_time_limit(seconds)
         answer = json.loads(question(solver, text))
         solver.watch.report_to(None)
         self._solvers = {key: solver}

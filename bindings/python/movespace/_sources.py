@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native
-from ._board import BoardLike, as_text
+from ._board import BoardLike, as_text, check_count
 from ._errors import bad_input
 from ._limits import some_whole, whole
 from ._puzzle import Puzzle
-from ._toml import write_puzzle
+from ._toml import plain, write_puzzle
 
 if TYPE_CHECKING:
     import networkx
@@ -49,16 +50,19 @@ def load(
         if empty is None
         else [whole("empty", cell) for cell in (empty if isinstance(empty, Iterable) else [empty])]
     )
-    return Puzzle(
-        native.changed(names, None if goal is None else as_text(goal), holes, some_whole("finish", finish), metric)
-    )
+    text, pieces = (None, None) if goal is None else as_text(goal)
+    puzzle = Puzzle(native.changed(names, text, holes, some_whole("finish", finish), metric))
+    check_count(pieces, puzzle.cells)
+    return puzzle
 
 
 def _read(source: object) -> _native.Puzzle:
     if isinstance(source, Puzzle):
         return source._native
-    if isinstance(source, str) and ("\n" in source or source.lstrip().startswith("{") or source.startswith("rules")):
+    if isinstance(source, str) and ("\n" in source or source.lstrip().startswith("{") or re.match(r"rules *=", source)):
         return _native.Puzzle.load(source) if os.path.isfile(source) else _native.Puzzle.parse(source)
+    if isinstance(source, str) and source == "tiles":
+        raise bad_input("`tiles` needs a size here, since there is no board to take it from", "write it like tiles:3x3")
     if isinstance(source, str | os.PathLike):
         # A path object means the file, even where a built-in has its name.
         return _native.Puzzle.load(
@@ -66,8 +70,13 @@ def _read(source: object) -> _native.Puzzle:
         )
     if isinstance(source, Mapping):
         boards = {key: as_text(source[key]) for key in ("goal", "start") if source.get(key) is not None}
-        text = json.dumps(dict(source), indent=1) if "orbits" in source else write_puzzle({**source, **boards})
-        return _native.Puzzle.parse(text)
+        whole_file = plain({**source, **{key: text for key, (text, _) in boards.items()}})
+        native = _native.Puzzle.parse(
+            json.dumps(whole_file, indent=1) if "orbits" in source else write_puzzle(whole_file)
+        )
+        for _, pieces in boards.values():
+            check_count(pieces, Puzzle(native).cells)
+        return native
     if hasattr(source, "is_directed"):
         graph: Any = source
         if any(degree == 0 for _, degree in graph.degree):

@@ -5,7 +5,19 @@ from __future__ import annotations
 import json
 import numbers
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+
+def plain(value: object) -> Any:
+    """With NumPy's arrays and numbers, and NetworkX's views, as Python's own."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping) and not isinstance(value, Set):
+        return {key: plain(part) for key, part in value.items()}
+    return (
+        [plain(part) for part in value] if isinstance(value, Iterable) and not isinstance(value, str | bytes) else value
+    )
 
 
 def _key(key: object) -> str:

@@ -186,6 +186,11 @@ impl Solver {
         Ok(Self { puzzle, watch, solver })
     }
 
+    fn set_time_limit(&self, seconds: Option<f64>) {
+        lock(&self.solver)
+            .set_time_limit(seconds.and_then(|seconds| std::time::Duration::try_from_secs_f64(seconds).ok()));
+    }
+
     fn solve(&self, py: Python<'_>, board: &str, limit: Option<usize>) -> Outcome<String> {
         let Some(limit) = limit else { return self.ask(py, board, movespace::Solver::solve) };
         self.ask(py, board, |solver, board| {
@@ -195,7 +200,7 @@ impl Solver {
                 match solutions.next() {
                     Some(Ok(moves)) if sequences.len() < limit => sequences.push(moves.join(" ")),
                     Some(Err(error)) if error.kind() != movespace::ErrorKind::Limit => return Err(error),
-                    last => break last.is_none() && solutions.first().outcome != movespace::Outcome::Stopped,
+                    last => break last.is_none(),
                 }
             };
             (answer["sequences"], answer["complete"]) = (sequences.into(), is_complete.into());

@@ -118,3 +118,27 @@ def test_levels_make_a_pack(tmp_path):
         level.board for level in levels
     ]
     assert "1" in movespace.load("tiles:2x2").generate(hardest=True).shortfall
+
+
+@pytest.mark.parametrize("goal", [["C", "C#", "D"], [[10], [11]], ["dark red", "blue"], "C C# D"])
+def test_a_piece_is_never_cut_or_dropped(goal):
+    with pytest.raises(movespace.InputError):
+        movespace.load({"rules": "permute", "goal": goal, "moves": {"flip": {"reverse": "prefixes"}}})
+
+
+def test_a_solution_is_true_only_with_moves():
+    tiles = movespace.load("tiles:2x2")
+    assert tiles.solve(tiles.goal)
+    assert not tiles.solve("2 1/3 0")
+    assert tiles.solve("1 2/0 3") == tiles.solve("1 2/0 3")
+
+
+def test_another_time_limit_keeps_the_tables():
+    tactile = movespace.load("tactile")
+    board = tactile.census().hardest[0]
+    assert tactile.solve(board, time_limit=600).nodes_expanded > tactile.solve(board, time_limit=599).nodes_expanded
+
+
+def test_levels_can_be_cut_and_joined():
+    levels = movespace.load("tiles:2x3").generate(count=4)
+    assert (levels[:1] + levels[2:]).to_pack().count("board = ") == 3

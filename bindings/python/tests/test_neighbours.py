@@ -38,10 +38,19 @@ def test_the_state_graph_has_the_depths_of_the_census(name):
     distances = networkx.single_source_shortest_path_length(graph, puzzle.start or puzzle.goal)
     assert distances == dict(graph.nodes(data="depth"))
     assert len(graph) == puzzle.census().states
-    if graph.is_directed():
-        assert all(
-            puzzle.replay(source, move).boards[-1] == target for source, target, move in graph.edges(data="move")
-        )
+    assert all(puzzle.replay(source, move).boards[-1] == target for source, target, move in graph.edges(data="move"))
+    assert puzzle.rules == "jump" or networkx.is_strongly_connected(graph)
+
+
+def test_tables_arrays_and_views_are_read_by_their_values():
+    table = pandas.DataFrame([[1, 2, 3], [4, 5, None]])
+    assert movespace.load({"rules": "slide", "goal": table}).goal == "1 2 3/4 5 0"
+    assert (
+        movespace.load({"rules": "slide", "goal": "0 1 2", "edges": networkx.path_graph(3).edges}).census().states == 3
+    )
+    turn = {"cycles": table.columns.to_numpy().reshape(1, 3), "one-way": table.any().any()}
+    assert movespace.load({"rules": "permute", "goal": "a b c", "moves": {"m": turn}}).moves == ["m"]
+    assert len(movespace.graphs(given=networkx.path_graph(4))) == 1
 
 
 def test_things_draw_themselves_and_labels_stay_text():

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::roots::Roots;
 use super::{Census, CensusOptions};
-use crate::machine::{Budget, StoreChoice};
+use crate::machine::{Budget, Reservation, StoreChoice};
 use crate::model::{Game, Piece};
 use crate::search::{Attempt, Miss, PegSearch, Planner, Problem, Route, symmetries_for_speed};
 use crate::structure::{Survey, Symmetry};
@@ -38,6 +38,7 @@ pub(super) struct Run<'a> {
     /// A way from the first of the hardest boards to a root, where the store could tell one.
     /// Chains are not followed backwards, so with those it leads from the root to any of them.
     route: Option<Route>,
+    _reservation: Reservation,
 }
 
 impl<'a> Run<'a> {
@@ -65,7 +66,19 @@ impl<'a> Run<'a> {
         let from = (!are_goals).then(|| model.clone());
         let game = puzzle.game(&model.legend)?;
         let game = if from.is_some() { game } else { game.reversed() };
-        Ok(Self { puzzle, options, budget, from, model, roots, game, census: Census::empty(), route: None })
+        let _reservation = needs::reserve_for_rules(&game, &roots, budget)?;
+        Ok(Self {
+            puzzle,
+            options,
+            budget,
+            from,
+            model,
+            roots,
+            game,
+            census: Census::empty(),
+            route: None,
+            _reservation,
+        })
     }
 
     pub fn finish(mut self) -> Result<Census> {
@@ -126,6 +139,9 @@ impl<'a> Run<'a> {
             }
             false => search.keys()?,
         };
+        if self.options.winning && self.uses_files() {
+            budget.note("the winning boards are first found in memory");
+        }
         let filter = match self.options.winning.then(|| search.winning(&keys)) {
             Some(Ok(winning)) => Some(search.filter(Arc::new(winning))),
             Some(Err(miss)) => return self.nothing_wins(miss),

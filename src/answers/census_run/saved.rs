@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Run;
 use super::needs::Needs;
-use crate::model::Piece;
+use crate::model::{Goal, Piece};
 use crate::search::symmetries_for_speed;
 use crate::structure::Survey;
 use crate::sweep::{Bands, Buckets, Expander, Filter, Keys, Layout, Plan, SavedStore, Shelf, fingerprint, sweep};
@@ -33,6 +33,8 @@ impl Run<'_> {
         if game.removes_pegs() {
             let goal = self.puzzle.goal.pattern(game.cells());
             words.extend(goal.iter().map(|wanted| wanted.as_ref().map_or(1, piece)).chain([options.winning.into()]));
+            // "One peg anywhere" has the pattern of a goal that accepts anything.
+            words.extend((self.puzzle.goal == Goal::Pattern(vec![None; game.cells()])).then_some(0));
         }
         fingerprint(words.into_iter().map(|word| word as u64))
     }
@@ -96,14 +98,15 @@ impl Run<'_> {
             false => symmetries_for_speed(&self.game, &self.roots, survey.most, budget),
         };
         let (bounds, saved) = ((survey.least, survey.most), shelf.record.layout);
-        let is_dense = match shelf.is_new() {
-            true => !options.up_to_symmetry && self.most_boards(&survey) >= survey.most,
-            false => saved.is_some(),
-        };
-        let layout = is_dense.then(|| {
+        let is_whole = !options.up_to_symmetry && self.most_boards(&survey) >= survey.most;
+        let layout = (is_whole || saved.is_some()).then(|| {
             Layout::for_disk(&self.game, &self.roots, &survey, &symmetries, (saved, options.team.size()), budget)
         });
-        let layout = layout.flatten().filter(|layout| saved.is_some() || layout.bytes <= budget.free_memory() as f64);
+        let mut layout =
+            layout.flatten().filter(|layout| saved.is_some() || layout.bytes <= budget.free_memory() as f64);
+        if !shelf.is_new() && saved.is_none() && layout.take().is_some() {
+            budget.note("this folder was begun with lists of boards; a new one would get bitmaps, which take far less");
+        }
         shelf.record.layout = layout.as_ref().map(Layout::id);
         let plan =
             layout.map(|layout| Plan::new(layout, &self.game, &self.roots, survey, budget)).transpose()?.flatten();
@@ -114,7 +117,7 @@ impl Run<'_> {
         if let Some(plan) = plan {
             self.describe("ranked bitmaps on disk", plan.symmetries());
             check_numbering(&mut shelf, plan.numbering())?;
-            let disk = 3.0 * plan.level_bytes();
+            let disk = 3.0 * plan.level_bytes().max(4096.0);
             let store = Bands::new(plan, shelf, budget)?;
             self.announce(Needs { memory: budget.used_memory() as f64, least_disk: disk, disk }, store.shelf())?;
             return self.sweep_saved(store);

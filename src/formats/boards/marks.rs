@@ -33,7 +33,7 @@ impl Vocabulary<'_> {
         self
     }
 
-    /// Refuses a `#` that is plainly drawn as a wall: what follows it is more of the board.
+    /// Refuses a `#` that is plainly a wall, or part of a label like `C#`: what follows it is more of the board.
     pub fn check_walls(&self, text: &str) -> Result<()> {
         let plain = || text.lines().filter(|line| !line.contains('#') && !line.trim().is_empty());
         let letters: FxHashSet<char> = plain().flat_map(str::chars).collect();
@@ -43,6 +43,14 @@ impl Vocabulary<'_> {
             text.lines().filter(|_| !self.keeps.contains('#')).filter_map(|line| Some((line, line.find('#')?)))
         {
             let rest = &line[start..];
+            if line[..start].ends_with(char::is_alphabetic)
+                && rest[1..].chars().next().is_none_or(|next| " /".contains(next))
+                && line[..start].trim().contains(' ')
+            {
+                return Err(Error::input("`#` starts a comment, and cannot be part of a label")
+                    .with_help("write a label like `Cs` or `C♯`, or put a space before a comment")
+                    .at(span_of(&rest[..1], text)));
+            }
             let is_row = widths.contains(&line.trim_end().len());
             if is_row && rest.chars().all(is_drawn) && rest.contains(|letter| !"# ".contains(letter)) {
                 return Err(Error::input("`#` starts a comment, which would hide part of the board")

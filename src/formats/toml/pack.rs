@@ -63,6 +63,14 @@ pub(crate) fn read(text: &str) -> Result<PackText> {
     Ok(PackText { name: text_of(&table, "name")?, about: text_of(&table, "about")?, puzzles })
 }
 
+fn usual_mark(mark: char) -> char {
+    match mark {
+        '.' => 'x',
+        'x' | 'X' => '.',
+        other => other,
+    }
+}
+
 fn text_of(table: &Table, key: &'static str) -> Result<Option<String>> {
     table.get(key).map(|field| field.text().map(str::to_owned)).transpose()
 }
@@ -96,7 +104,8 @@ fn section(table: &Table, size: &Cell<usize>) -> Result<SectionText> {
             par: table.get("par").as_ref().map(Field::number).transpose()?,
             is_proved: table.get("proved").as_ref().map_or(Ok(true), Field::flag)?,
             name: text_of(table, "name")?,
-            goal: text_of(table, "goal")?,
+            goal: text_of(table, "goal")?
+                .map(|goal| if puzzle.reverses_marks() { goal.chars().map(usual_mark).collect() } else { goal }),
             span: table.get("par").unwrap_or(board).span(),
         })
     };

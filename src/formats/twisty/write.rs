@@ -7,8 +7,7 @@ use crate::{Error, Metric, Puzzle, Result, Rules};
 
 pub(in crate::formats) fn write_tws(puzzle: &Puzzle) -> Result<String> {
     let goal = expressible_goal(puzzle).map_err(|what| {
-        Error::input(format!("a .tws file cannot express {what}"))
-            .with_help("the TOML format can: leave out `--format tws`")
+        Error::input(format!("a .tws file cannot express {what}")).with_help("a puzzle file in TOML can")
     })?;
     let legend = &puzzle.legend;
     let mut lines = Vec::new();

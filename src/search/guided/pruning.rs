@@ -6,7 +6,7 @@
 use crate::Result;
 use crate::interner::Interner;
 use crate::machine::Budget;
-use crate::model::{Cell, Game, HOLE, Move, Piece};
+use crate::model::{Cell, Game, HOLE, Move, Piece, holes};
 
 /// The most cells in all the boards that are held while sequences are compared.
 const MOST_CELLS: usize = 30_000_000;
@@ -36,10 +36,6 @@ struct Sequence {
     children: std::ops::Range<u32>,
     /// Whether it starts a sequence that is cut, though no shorter part of that is.
     matters: bool,
-}
-
-fn holes(board: &[Piece]) -> Vec<bool> {
-    board.iter().map(|&piece| piece == HOLE).collect()
 }
 
 impl Pruning {

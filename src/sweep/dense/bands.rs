@@ -80,7 +80,7 @@ impl Bands {
         if room <= source_bands {
             let need = budget.used_memory() as f64 + (aside + (source_bands + 2) * chunk_words * 8) as f64;
             return Err(Error::limit(format!("even on disk, this census needs {} of memory", bytes(need * 1.05)))
-                .with_help("allow more with `--memory`"));
+                .with_help("allow more with `--memory`, or use fewer `--threads`"));
         }
         // Sources that all fit are read once. Otherwise they pass by again for each band of targets.
         let evenly = |most: usize| share.div_ceil(share.div_ceil(most.max(1)));

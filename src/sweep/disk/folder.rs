@@ -107,7 +107,8 @@ impl Folder {
     fn levels(&self) -> impl Iterator<Item = PathBuf> {
         let is_level = |path: &PathBuf| {
             let numbers = path.file_name()?.to_str()?.strip_prefix("census.level-")?.split_once('-')?;
-            Some(path.ends_with(level_name(numbers.0.parse().ok()?, numbers.1.parse().ok()?)))
+            let has_first_line = path.metadata().ok()?.len() >= FIRST_LINE.len() as u64;
+            Some(has_first_line && path.ends_with(level_name(numbers.0.parse().ok()?, numbers.1.parse().ok()?)))
         };
         let paths = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path());
         paths.filter(move |path| is_level(path) == Some(true) && is_free_or_ours(path, FIRST_LINE))

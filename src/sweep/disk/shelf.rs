@@ -116,6 +116,10 @@ impl Shelf {
     /// Makes what `writer` has the last level.
     pub fn push(&mut self, writer: Writer) -> Result<()> {
         let (level, seal) = writer.seal(self.is_durable())?;
+        // A restart reads the level before too, which may be from before files were forced.
+        if let Some(before) = self.files[(self.count + SLOTS - 1) % SLOTS].as_ref().filter(|_| self.is_durable()) {
+            before.file.sync_data().map_err(|error| unwritable(&before.path, &error))?;
+        }
         let seals = self.team.gather(bytemuck::cast_slice(&[seal])).concat();
         self.record.levels.swap(0, 1);
         self.record.levels[0] = bytemuck::cast_slice::<_, Seal>(&seals).to_vec();
