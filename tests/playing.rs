@@ -192,3 +192,14 @@ fn a_code_of_version_1_opens() {
         assert!(answer["error"]["message"].as_str().unwrap().contains(message), "{answer}");
     }
 }
+
+#[test]
+fn a_goal_with_open_cells_opens_without_a_start() {
+    let opened = ask("open", json!({ "puzzle": { "source": "rules = 'slide'\ngoal = '1 2/? 0'" } }));
+    assert_eq!(opened["solved"], true, "{opened}");
+    let again = ask(
+        "position",
+        json!({ "puzzle": { "source": "rules = 'slide'\ngoal = '1 2/? 0'" }, "board": opened["board"] }),
+    );
+    assert_eq!(again["board"], opened["board"], "{again}");
+}

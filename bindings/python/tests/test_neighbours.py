@@ -23,7 +23,7 @@ def test_graphs_go_to_and_from_networkx():
     grid = networkx.grid_2d_graph(2, 3)
     assert movespace.load(grid).census().states == 360
     assert networkx.is_isomorphic(movespace.load("tiles:2x3").to_networkx(), grid)
-    (entry,) = movespace.graphs(given=[grid, networkx.path_graph(3)])
+    (entry,) = movespace.graphs(given=[grid, networkx.path_graph(3)], min_degree=2)
     assert (entry.states, entry.diameter) == (360, 21)
     assert sorted(entry.to_networkx().edges) == sorted(entry.edges)
     assert movespace.graphs(given=networkx.to_graph6_bytes(grid)) == [entry]

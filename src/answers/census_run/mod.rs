@@ -22,6 +22,8 @@ const MOST_SYMMETRIES: usize = 50_000;
 const SYMMETRY_EFFORT: usize = 1_000_000_000;
 /// Fewer boards than this are swept before a table could be laid out.
 const FEW_BOARDS: f64 = 2_000.0;
+/// Children of so many cells in all are made in a moment.
+const FEW_CELLS: u64 = 100_000_000;
 
 pub(super) struct Run<'a> {
     puzzle: &'a Puzzle,
@@ -321,7 +323,10 @@ impl<'a> Run<'a> {
         let boards = store.sample(self.options.hardest, self.budget)?;
         self.census.hardest = boards.into_iter().map(|cells| self.model.with_cells(cells)).collect();
         let may_be_last = match self.census.depths[..] {
-            [.., before, last] => last <= before.max(FEW_BOARDS as u64),
+            [.., before, last] => {
+                last <= before
+                    .max((FEW_BOARDS as u64).min(FEW_CELLS / (self.game.moves.len() * self.game.cells()).max(1) as u64))
+            }
             _ => true,
         };
         if may_be_last && !self.census.complete {

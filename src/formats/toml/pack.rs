@@ -118,6 +118,9 @@ fn section(table: &Table, size: &Cell<usize>) -> Result<SectionText> {
             .at(field.span()));
     }
     let greedy_mean = table.get("greedy-mean").as_ref().map(Field::real).transpose()?;
+    // Its levels and their goals are written with the usual marks from here on.
+    let puzzle =
+        if puzzle.reverses_marks() { Puzzle { peg_marks: ['x', '.'], source: None, ..puzzle } } else { puzzle };
     Ok(SectionText { puzzle, levels, group: text_of(table, "group")?, greedy_mean })
 }
 
