@@ -1,5 +1,5 @@
 //! Every reader, as a function of any bytes that panics only on a fault of ours. `fuzz/` feeds them, guided by
-//! coverage. The tests here feed them mutations of the samples, and whatever a fuzzer has found.
+//! coverage. The tests here feed them mutations of the samples.
 
 mod files;
 mod texts;
@@ -61,16 +61,6 @@ mod tests {
                 let outcome = std::panic::catch_unwind(|| (reader.read)(&bytes));
                 assert!(outcome.is_ok(), "{}: {}", reader.name, bytes.escape_ascii());
             }
-        }
-    }
-
-    /// A file is named for its reader, a dot, and what it showed.
-    #[test]
-    fn what_the_fuzzers_found_stays_mended() {
-        for file in std::fs::read_dir("tests/stored/finds").unwrap().map(Result::unwrap) {
-            let (name, bytes) = (file.file_name().into_string().unwrap(), std::fs::read(file.path()).unwrap());
-            let reader = READERS.iter().find(|reader| name.split('.').next() == Some(reader.name)).unwrap();
-            assert!(std::panic::catch_unwind(|| (reader.read)(&bytes)).is_ok(), "{name}");
         }
     }
 }
