@@ -1,4 +1,4 @@
-//! What is settled of a dense census on disk before it takes any memory.
+//! What is settled of a dense census before it takes any memory.
 
 use super::Layout;
 use super::blocks::Blocks;

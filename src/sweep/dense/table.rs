@@ -7,10 +7,9 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::blocks::Blocks;
 use super::gather::{FEW, Gatherer, LARGEST_SAMPLED, SLACK};
 use super::geometry::{Columns, Geometry};
-use super::{Layout, Source, Target};
+use super::{Layout, Plan, Source, Target};
 use crate::Result;
 use crate::machine::{Budget, Reservation, Words};
 use crate::model::{Game, Piece};
@@ -56,10 +55,8 @@ impl Table {
         survey: Survey,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let Some(blocks) = Blocks::new(layout, game, roots, budget)? else { return Ok(None) };
-        match Geometry::new(blocks, game, roots, survey, budget)
-            .and_then(|geometry| Self::with_roots(geometry, roots, budget))
-        {
+        let Some(Plan(geometry)) = Plan::new(layout, game, roots, survey, budget)? else { return Ok(None) };
+        match Self::with_roots(geometry, roots, budget) {
             // Out of memory, but not out of time: the sparse store may still manage.
             Err(_) => budget.check().map(|()| None),
             table => table.map(Some),
