@@ -67,19 +67,20 @@ fn check(puzzle: &Puzzle, rng: &mut Rng) {
         }
     }
     for Expected { board, shortest, .. } in &cases {
-        check_quick(puzzle, board, shortest.is_some());
+        check_quick(puzzle, board, shortest.is_some(), 1);
     }
 }
 
-/// Without the exact search that would answer for a board this small. Returns the length.
-fn check_quick(puzzle: &Puzzle, board: &Board, is_solvable: bool) -> usize {
+/// Without the exact search that would answer for a board this small, and with rising effort. Returns the length.
+fn check_quick(puzzle: &Puzzle, board: &Board, is_solvable: bool, rounds: i32) -> usize {
     let cells = Problem::cells_of(puzzle, board);
     let problem = Arc::new(Problem::new(&Arc::new(puzzle.clone()), &cells).unwrap());
     if !is_solvable && problem.orbits.contents(&cells) != problem.orbits.contents(&problem.sample) {
         return 0;
     }
     let budget = Budget::new(&Limits::default().time(Duration::from_secs(100)));
-    let found = Quick::new(&problem).solve(&mut Attempt::new(&cells, 0), 0.02, &budget).ok().flatten();
+    let (mut quick, mut efforts) = (Quick::new(&problem), (0..rounds).map(|round| 0.02 * 3f64.powi(round)));
+    let found = efforts.find_map(|effort| quick.solve(&mut Attempt::new(&cells, 0), effort, &budget).ok().flatten());
     assert_eq!(found.is_some(), is_solvable, "{board}");
     found.map_or(0, |(steps, _)| puzzle.confirm(board, &steps, |end| puzzle.goal.accepts(end)).unwrap().len())
 }
@@ -108,15 +109,37 @@ fn quick_rectangles() {
         format!("rules = \"slide\"\nboard = \"\"\"\n{board}\"\"\"\n{}", puzzles::tiles(rng, rows * columns, holes))
     };
     for_puzzles(100, rectangle, |puzzle, rng| {
-        let (mut board, game) = (super::census::pieces(puzzle), puzzle.single_game(&puzzle.legend_with_unnamed()));
-        for _ in 0..100 * game.moves.len() {
-            let step = &game.moves[rng.usize(..game.moves.len())];
-            if step.is_legal(&board.cells) {
-                step.play(&mut board.cells, &game.twists_by_kind);
-            }
-        }
-        assert!(check_quick(puzzle, &board, true) <= 20 * puzzle.cells() * puzzle.cells().isqrt());
+        assert!(check_quick(puzzle, &mixed(puzzle, rng), true, 1) <= 20 * puzzle.cells() * puzzle.cells().isqrt());
     });
+}
+
+/// Too large for weighted A*, and with the same variety of goals.
+#[test]
+fn quick_hexagons_and_odd_shapes() {
+    let shape = |rng: &mut Rng| {
+        let (is_hex, side) = (rng.bool(), rng.usize(6..=7));
+        // A parallelogram or a square, less one corner.
+        let row =
+            |row| format!("{}{}", " ".repeat(row * usize::from(is_hex)), "o ".repeat(side - 2 * usize::from(row < 2)));
+        let board = (0..side).map(row).collect::<Vec<_>>().join("\n");
+        let (rules, holes) = if is_hex { ("hex-slide", rng.usize(2..=5)) } else { ("slide", rng.usize(1..=3)) };
+        format!("rules = \"{rules}\"\nboard = \"\"\"\n{board}\"\"\"\n{}", puzzles::tiles(rng, side * side - 4, holes))
+    };
+    for_puzzles(12, shape, |puzzle, rng| {
+        assert!(check_quick(puzzle, &mixed(puzzle, rng), true, 6) <= 20 * puzzle.cells() * puzzle.cells().isqrt());
+    });
+}
+
+/// A long walk away from a goal.
+fn mixed(puzzle: &Puzzle, rng: &mut Rng) -> Board {
+    let (mut board, game) = (super::census::pieces(puzzle), puzzle.single_game(&puzzle.legend_with_unnamed()));
+    for _ in 0..1000 * game.moves.len() {
+        let step = &game.moves[rng.usize(..game.moves.len())];
+        if step.is_legal(&board.cells) {
+            step.play(&mut board.cells, &game.twists_by_kind);
+        }
+    }
+    board
 }
 
 /// Every board of the 3x3 against its true distance, for each heuristic and each size of table.

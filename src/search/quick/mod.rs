@@ -1,12 +1,14 @@
 //! Short solutions, soon, with no claim that they are the shortest.
 //!
 //! Tiles on a rectangle are stirred and then peeled, both by a beam. A permutation puzzle goes
-//! through a stabiliser chain. What is left gets a best-first search that leans on its estimate.
+//! through a stabiliser chain. Other sliding puzzles are placed a cell at a time. Those, and what is left, also get a
+//! best-first search that leans on its estimate.
 
 mod alphabet;
 mod conjugates;
 mod grid;
 mod peeling;
+mod placing;
 mod stages;
 mod stirring;
 mod tree_beam;
@@ -73,19 +75,28 @@ impl Quick {
                 }
             }
         }
-        let mut best: Option<Vec<usize>> = None;
+        let mut best = None;
+        if self.problem.puzzle.rules.slides() {
+            let (steps, expanded) = placing::place(&self.problem.single, &self.problem.wanted, board, effort, budget)?;
+            attempt.work.add(expanded, 0);
+            best = steps.map(|steps| (steps, "placing a cell at a time"));
+        }
+        let length = |(steps, _): &(Vec<usize>, _)| self.problem.puzzle.group_steps(steps).count();
         // Each weight gives shorter solutions than the one before, and takes longer.
         let mut search = Guided::new(&self.problem, Some(Heuristic::Auto));
         let allowance = attempt.nanoseconds
             + SEARCH_NANOSECONDS * effort / if matches!(self.chain, Some(Some(_))) { 8.0 } else { 1.0 };
         for (depth, estimate) in [(1, 12), (1, 5), (1, 3), (1, 2), (2, 3)] {
             match search.best_first(attempt, Weights { depth, estimate }, allowance, budget) {
-                Ok(Some(moves)) => best = best.into_iter().chain([moves]).min_by_key(Vec::len),
+                Ok(Some(moves)) => {
+                    let found = (self.problem.game.single_steps(&moves), "weighted A*");
+                    best = best.into_iter().chain([found]).min_by_key(length);
+                }
                 Err(miss) if best.is_none() => return Err(miss),
                 _ => break,
             }
         }
-        Ok(best.map(|moves| (self.problem.game.single_steps(&moves), "weighted A*")))
+        Ok(best)
     }
 
     fn through_chain(&mut self, board: &[Piece], effort: f64, budget: &Budget) -> Result<Option<Vec<usize>>> {
