@@ -39,6 +39,9 @@ fn files_and_boards() {
     assert_refused(Puzzle::load("tiles:2x2").unwrap().board(&"1 ".repeat(600_000)), "bytes for one board");
     assert_refused(Puzzle::load("tiles:201x200"), "");
     assert_refused(Puzzle::from_toml(&format!("edges = [{}]", "1,".repeat(1_600_000))), "one TOML file");
+    assert_refused(Puzzle::from_kpuzzle(&",".repeat(20_000_001)), "too many values");
+    assert_refused(Puzzle::from_kpuzzle(&":".repeat(1_000_001)), "too many keys");
+    assert_refused(Puzzle::from_tws(&"1 ".repeat(20_000_001)), "too many words");
     let sets: String = (0..1001).map(|n| format!("Set S{n} 1 1\n")).collect();
     assert_refused(Puzzle::from_tws(&sets), "too many sets");
     let sets: String = (0..1001).map(|n| format!("s{n} = {{ cells = 1 }}\n")).collect();

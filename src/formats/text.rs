@@ -1,5 +1,6 @@
 //! Users' files as plain text, whatever saved them.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
@@ -37,25 +38,37 @@ fn unreadable(name: &str, error: &io::Error) -> Error {
 }
 
 /// UTF-16 with or without a byte-order mark, UTF-8, or failing those Latin-1.
-fn decode(bytes: &[u8]) -> String {
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16_lossy(&units)
+        String::from_utf16_lossy(&units).into()
     };
     match bytes {
         [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
         [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
         _ => match std::str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
+            Ok(text) => text.into(),
             Err(_) => bytes.iter().map(|&byte| char::from(byte)).collect(),
         },
     }
 }
 
 /// One kind of line end, and none of the invisible marks that editors leave.
-pub(crate) fn normalise(text: &str) -> String {
-    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-    text.replace(['\u{feff}', '\u{200b}', '\u{fe0f}', '\u{1a}'], "").replace(['\u{a0}', '\u{202f}'], " ")
+pub(crate) fn normalise<'t>(text: &'t str) -> String {
+    const CHANGES: [(&str, &str); 9] = [
+        ("\r\r\n", "\n"),
+        ("\r\n", "\n"),
+        ("\r", "\n"),
+        ("\u{feff}", ""),
+        ("\u{200b}", ""),
+        ("\u{fe0f}", ""),
+        ("\u{1a}", ""),
+        ("\u{a0}", " "),
+        ("\u{202f}", " "),
+    ];
+    // A file can be large, so it is copied only for what it has.
+    let change = |text: Cow<'t, str>, (old, new)| if text.contains(old) { text.replace(old, new).into() } else { text };
+    CHANGES.into_iter().fold(text.into(), change).into_owned()
 }
 
 /// The bytes of `whole` that its slice `part` covers.

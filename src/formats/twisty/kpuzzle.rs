@@ -6,10 +6,13 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Definition, Numbered, State, find_set, misplaced};
+use super::super::check_size;
+use super::{Definition, MOST_WORDS, Numbered, State, find_set, misplaced};
 use crate::model::{Set, Transform};
 use crate::words::quoted;
 use crate::{Error, Puzzle, Result};
+
+const MOST_KEYS: usize = 1_000_000;
 
 // Unknown fields are refused: one that was skipped might have changed the answers.
 #[derive(Deserialize)]
@@ -85,6 +88,9 @@ fn definition(text: &str) -> Result<Definition> {
 }
 
 fn parse<'t, T: Deserialize<'t>>(text: &'t str, help: &str) -> Result<T> {
+    let count = |sign| text.bytes().filter(|&byte| byte == sign).count();
+    check_size(count(b','), MOST_WORDS, "values in this JSON")?;
+    check_size(count(b':'), MOST_KEYS, "keys in this JSON")?;
     serde_json::from_str(text).map_err(|error| {
         let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
         let at = line_start + error.column().saturating_sub(1);

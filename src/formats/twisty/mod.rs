@@ -21,6 +21,9 @@ use crate::model::{Generator, Goal, Legend, MOST_CELLS, Role, Set, Shape, Transf
 use crate::words::{listed, quoted, suggest};
 use crate::{Board, Error, Metric, Puzzle, Result, Rules};
 
+/// More than the most moves on the most cells take. They are counted first, since each costs memory to read.
+const MOST_WORDS: usize = 20_000_000;
+
 /// The label of the identical pieces that a `.tws` file writes as `?`.
 const ANONYMOUS: &str = "_";
 

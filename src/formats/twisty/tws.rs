@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::super::check_size;
 use super::super::text::span_of;
-use super::{Definition, Numbered, State, board_of, find_set, misplaced};
+use super::{Definition, MOST_WORDS, Numbered, State, board_of, find_set, misplaced};
 use crate::model::{Role, Set, Transform};
 use crate::words::{quoted, suggest};
 use crate::{Board, Error, Puzzle, Result};
@@ -27,8 +27,24 @@ const REFUSED: [(&str, &str); 6] = [
 
 struct Lines<'t> {
     text: &'t str,
-    /// The words of each line that has any.
-    rest: Peekable<std::vec::IntoIter<Vec<&'t str>>>,
+    rest: Peekable<Words<'t>>,
+}
+
+/// The words of each line that has any.
+#[derive(Clone)]
+struct Words<'t>(std::str::Lines<'t>);
+
+impl<'t> Iterator for Words<'t> {
+    type Item = Vec<&'t str>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        // A line that is cut short is still too long for any set.
+        self.0.by_ref().map(|line| words(line).take(MOST_WORDS).collect::<Vec<_>>()).find(|words| !words.is_empty())
+    }
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split('#').next().unwrap_or(line).split_whitespace()
 }
 
 /// What a block says about one set: the words for its pieces, then those for their orientations.
@@ -36,9 +52,7 @@ type Rows<'t> = Option<(Vec<&'t str>, Vec<&'t str>)>;
 
 impl<'t> Lines<'t> {
     fn new(text: &'t str) -> Self {
-        let words = |line: &'t str| line.split('#').next().unwrap_or(line).split_whitespace().collect::<Vec<_>>();
-        let lines: Vec<_> = text.lines().map(words).filter(|words| !words.is_empty()).collect();
-        Self { text, rest: lines.into_iter().peekable() }
+        Self { text, rest: Words(text.lines()).peekable() }
     }
 
     fn span(&self, words: &[&str]) -> Range<usize> {
@@ -105,7 +119,9 @@ impl<'t> Lines<'t> {
                     && (words.len() > 1 || sets.iter().all(|set| set.name != words[0]))
             };
             let (mut words, mut odd_line) = (Vec::new(), None);
-            while let Some(row) = self.rest.next_if(is_row) {
+            while words.len() < MOST_WORDS
+                && let Some(row) = self.rest.next_if(is_row)
+            {
                 words.extend(&row);
                 odd_line = odd_line.or((row.len() != count).then_some(row));
             }
@@ -195,6 +211,7 @@ pub(in crate::formats) fn read_tws(text: &str, file: &str) -> Result<Puzzle> {
 }
 
 fn definition(text: &str) -> Result<Definition> {
+    check_size(text.lines().flat_map(words).take(MOST_WORDS + 1).count(), MOST_WORDS, "words in this definition")?;
     let mut lines = Lines::new(text);
     let mut definition = Definition::default();
     while let Some(line) = lines.rest.next() {
