@@ -3,6 +3,7 @@
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
+use clap_mangen::roff::{Roff, bold};
 
 use super::Exit;
 use super::arguments::Arguments;
@@ -52,7 +53,9 @@ pub(super) fn page(output: &mut Output) -> Done<Exit> {
     man.render_description_section(&mut page)?;
     for command in whole.get_subcommands().flat_map(|command| [command].into_iter().chain(command.get_subcommands())) {
         let (man, mut parts) = (Man::new(command.clone()), Vec::new());
-        man.render_synopsis_section(&mut parts)?;
+        // The generated synopsis lists every option, and none with its value.
+        let usage = command.clone().render_usage().to_string();
+        Roff::new().text([bold(usage.trim_start_matches("Usage: "))]).to_writer(&mut parts)?;
         man.render_description_section(&mut parts)?;
         man.render_options_section(&mut parts)?;
         let paragraphs = String::from_utf8_lossy(&parts);

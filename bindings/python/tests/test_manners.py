@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import typing
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -100,3 +101,8 @@ def test_a_census_on_disk_logs_its_levels(tmp_path, caplog):
     with caplog.at_level(logging.INFO, "movespace"):
         assert movespace.load("pancake:7").census(work_dir=tmp_path / "work").states == 5040
     assert "depth 8: 35 boards" in caplog.messages
+
+
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="`Unpack` is new in 3.11")
+def test_annotations_can_be_read_at_run_time():
+    assert typing.get_type_hints(movespace.Puzzle.census)["return"] is movespace.Census
