@@ -12,7 +12,7 @@ use crate::machine::Budget;
 use crate::model::{Game, PEG, Piece};
 use crate::structure::{PositionClasses, Survey, Symmetry};
 use crate::words::{counted, grouped};
-use crate::{Board, Error, ErrorKind, Limits, Metric, Puzzle, Result, Rules};
+use crate::{Board, Error, ErrorKind, Limits, Metric, Puzzle, Result, Rules, Solution};
 
 /// A puzzle of up to so many boards is swept whole if need be. Of any other, only the first layers are.
 const MOST_BOARDS: f64 = 3e8;
@@ -21,7 +21,6 @@ const MOST_IN_HASTE: f64 = 1e5;
 /// In haste, a puzzle of more boards is not swept whole.
 pub(crate) const FEW_BOARDS: f64 = 2e7;
 const MOST_LEVELS: usize = 1_000_000;
-const MOST_SYMMETRIES: usize = 50_000;
 
 /// Which boards may be levels.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,8 +53,8 @@ pub struct GenerateOptions {
     pub up_to_symmetry: bool,
     /// The same seed gives the same levels.
     pub seed: u64,
-    /// Sweep only what takes no time, and walk to the other levels.
-    pub(crate) is_hasty: bool,
+    /// A player waits: sweep only what takes no time, walk to the other levels, and keep the moves of unproved pars.
+    pub(crate) is_for_game: bool,
 }
 
 impl Default for GenerateOptions {
@@ -67,7 +66,7 @@ impl Default for GenerateOptions {
             one_solution: false,
             up_to_symmetry: false,
             seed: 0,
-            is_hasty: false,
+            is_for_game: false,
         }
     }
 }
@@ -88,12 +87,21 @@ pub struct Level {
     /// Its goal, where a pack gives it one of its own. See [`Puzzle::with_goal`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub goal: Option<String>,
+    /// The moves behind an unproved par, which no later search is sure to match. Only the game keeps them.
+    #[serde(skip)]
+    pub(crate) moves: Vec<String>,
 }
 
 impl Level {
     /// A level with no name, and with its puzzle's goal.
     pub fn new(board: Board, length: usize, optimal: bool) -> Self {
-        Self { board, length, optimal, name: None, goal: None }
+        Self { board, length, optimal, name: None, goal: None, moves: Vec::new() }
+    }
+
+    /// With the par of `solution`, or 0 if that has no moves.
+    pub(crate) fn solved_by(board: Board, solution: Solution) -> Self {
+        let moves = solution.moves.filter(|_| !solution.optimal).unwrap_or_default();
+        Self { moves, ..Self::new(board, solution.length.unwrap_or(0), solution.optimal) }
     }
 }
 
@@ -175,13 +183,7 @@ impl<'a> Request<'a> {
         let symmetries = match &goals[..] {
             _ if !options.up_to_symmetry => Vec::new(),
             _ if is_pegs => Symmetry::of_picture(&game, &puzzle.shape, &[puzzle.goal.pattern(puzzle.cells())]),
-            [goal] => match Symmetry::of_moves(&game, goal, MOST_SYMMETRIES, 1_000_000_000) {
-                (symmetries, true) => symmetries,
-                _ => {
-                    return Err(Error::limit("the puzzle is too large, or has too many symmetries")
-                        .with_help("leave out `--up-to-symmetry`"));
-                }
-            },
+            [goal] => Symmetry::all_of_moves(&game, goal)?,
             _ => {
                 return Err(Error::input("symmetry is that of one board, and this goal accepts several")
                     .with_help("leave out `--up-to-symmetry`"));
@@ -231,7 +233,7 @@ impl<'a> Request<'a> {
         if difficulty == Difficulty::Hardest && self.boards > MOST_BOARDS {
             return Err(too_large());
         }
-        let most_boards = if self.options.is_hasty && self.boards > FEW_BOARDS {
+        let most_boards = if self.options.is_for_game && self.boards > FEW_BOARDS {
             MOST_IN_HASTE / (self.puzzle.cells() as f64 / 20.0).max(1.0)
         } else if self.boards <= MOST_BOARDS {
             f64::INFINITY

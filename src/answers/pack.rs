@@ -163,5 +163,5 @@ fn check(LevelText { board, par, is_proved, name, goal, span }: LevelText, solve
         },
         (_, _, shortest) => shortest.unwrap_or_default(),
     };
-    Ok(Level { board, length, optimal, name, goal })
+    Ok(Level { name, goal, ..Level::new(board, length, optimal) })
 }

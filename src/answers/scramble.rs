@@ -33,16 +33,19 @@ impl<'a> Scrambler<'a> {
     /// For a board that is known to be at `depth`.
     pub fn level(&mut self, cells: Vec<Piece>, depth: usize) -> Result<Level> {
         let length =
-            if self.request.chains_jumps() { self.solve(&cells)?.map_or(depth, |(length, _)| length) } else { depth };
+            if self.request.chains_jumps() { self.solve(&cells)?.map_or(depth, |level| level.length) } else { depth };
         Ok(Level::new(self.request.model.with_cells(cells), length, true))
     }
 
-    /// The length of a solution, and whether it is shortest.
-    fn solve(&mut self, cells: &[Piece]) -> Result<Option<(usize, bool)>> {
-        let solution = self.solver.solve(&self.request.model.with_cells(cells.to_vec()))?;
+    /// The board with its par, if it has a solution.
+    fn solve(&mut self, cells: &[Piece]) -> Result<Option<Level>> {
+        let board = self.request.model.with_cells(cells.to_vec());
+        let mut solution = self.solver.solve(&board)?;
+        solution.moves.take_if(|_| !self.request.options.is_for_game);
         match solution.outcome {
+            Outcome::Solved => Ok(Some(Level::solved_by(board, solution))),
+            Outcome::Unsolvable => Ok(None),
             Outcome::Stopped => Err(Error::limit(solution.reason.unwrap_or_default())),
-            _ => Ok(solution.length.map(|length| (length, solution.optimal))),
         }
     }
 
@@ -69,10 +72,10 @@ impl<'a> Scrambler<'a> {
                 };
             let cells = family.insert(known).draw(&game, &home, &mut self.random, allowance)?;
             tries += 1;
-            if let Some((length, optimal)) =
-                if self.is_new(&cells) { self.solve(&cells)?.filter(|&(length, _)| length > 0) } else { None }
+            if self.is_new(&cells)
+                && let Some(level) = self.solve(&cells)?.filter(|level| level.length > 0)
             {
-                answer.levels.push(Level::new(model.with_cells(cells), length, optimal));
+                answer.levels.push(level);
                 tries = 0;
             } else if tries > MOST_TRIES {
                 return Err(Error::limit("no further level was found"));
@@ -169,7 +172,7 @@ impl<'a> Scrambler<'a> {
                     );
                 }
             }
-            match self.solve(&walk)? {
+            match self.solve(&walk)?.map(|level| (level.length, level.optimal)) {
                 Some((found, true)) if (length..=depth).contains(&found) => {
                     (cells, length, waited) = (walk, found, if found > length { 0 } else { waited + 1 })
                 }

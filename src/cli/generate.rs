@@ -89,7 +89,7 @@ pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> 
         one_solution: arguments.one_solution,
         up_to_symmetry: arguments.up_to_symmetry,
         seed: arguments.seed,
-        is_hasty: false,
+        is_for_game: false,
     };
     let advise = |error: Error| match error.help() {
         None if error.kind() == crate::ErrorKind::Limit => {

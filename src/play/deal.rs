@@ -61,7 +61,8 @@ fn reach(puzzle: &Puzzle, limits: &Limits) -> Result<(usize, bool)> {
 }
 
 fn draw(puzzle: &Puzzle, difficulty: Difficulty, count: usize, seed: u64, limits: &Limits) -> Result<Vec<Level>> {
-    let options = GenerateOptions { difficulty, count, seed, rising: count > 1, is_hasty: true, ..Default::default() };
+    let options =
+        GenerateOptions { difficulty, count, seed, rising: count > 1, is_for_game: true, ..Default::default() };
     Ok(puzzle.generate(&options, limits)?.levels)
 }
 
@@ -73,7 +74,7 @@ pub(super) fn deal(puzzle: &Puzzle, grade: Grade, seed: u64, limits: &Limits) ->
         Grade::Hardest if !is_greatest => Difficulty::Any,
         _ => Difficulty::Depths(depth..=depth),
     };
-    // A quick search improves on its par for as long as it may, and a hint would not match that.
+    // A quick search improves on its par for as long as it may, so it gets little time at first.
     if wanted == Difficulty::Any
         && let Ok(mut levels) = draw(puzzle, Difficulty::Any, 1, seed, &limits.clone().time(SHORT))
         && let Some(level) = levels.pop()

@@ -13,7 +13,7 @@ use super::progress::Progress;
 use super::scene::{Scene, check_size, picture};
 use super::site::level_id;
 use crate::answers::roots::model_board;
-use crate::{Board, CensusOptions, Error, Limits, Outcome, Puzzle, Result, Rules, Solution, Solver};
+use crate::{Board, CensusOptions, Error, Level, Limits, Outcome, Puzzle, Result, Rules, Solution, Solver};
 
 /// How long a shortest solution is looked for, and then any solution.
 const SEARCHES: [(bool, Duration); 3] =
@@ -104,8 +104,7 @@ impl Engine {
             Request::Solve(game) => {
                 let (puzzle, position) = self.position(game)?;
                 let solution = self.solve(&puzzle, &position.board)?;
-                let steps = puzzle.steps_named(solution.moves.as_deref().unwrap_or_default());
-                let moves: Vec<Offer> = steps.into_iter().map(|step| Offer::new(&puzzle, vec![step])).collect();
+                let moves = Offer::each(&puzzle, solution.moves.as_deref().unwrap_or_default());
                 let outcome = if solution.moves.is_some() { Outcome::Solved } else { solution.outcome };
                 json!({ "outcome": outcome, "length": solution.length, "optimal": solution.optimal, "moves": moves,
                     "reason": solution.reason })
@@ -115,7 +114,9 @@ impl Engine {
                 json!(self.solver(&puzzle, LONG).check(&position.board)?)
             }
             Request::Deal { puzzle, grade, seed } => {
-                json!(deal(&*self.puzzle(puzzle)?, grade, seed, &self.alone(LONG))?)
+                let puzzle = self.puzzle(puzzle)?;
+                let Level { board, length, optimal, moves, .. } = deal(&puzzle, grade, seed, &self.alone(LONG))?;
+                json!({ "board": board, "length": length, "optimal": optimal, "moves": Offer::each(&puzzle, &moves) })
             }
             Request::Census { puzzle } => self.census(puzzle)?,
             Request::Save { progress } => json!({ "code": progress.to_code() }),

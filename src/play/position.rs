@@ -44,6 +44,11 @@ impl Offer {
         let last = &puzzle.steps[steps[steps.len() - 1]];
         Self { name: last.name.clone(), ends: (puzzle.rules != Rules::Permute).then(|| last.action.ends()), steps }
     }
+
+    /// One for each step of a solution.
+    pub fn each(puzzle: &Puzzle, moves: &[String]) -> Vec<Self> {
+        puzzle.steps_named(moves).into_iter().map(|step| Self::new(puzzle, vec![step])).collect()
+    }
 }
 
 impl Position {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::deal::rising_levels;
+use super::position::Offer;
 use super::scene::{Picture, Scene, check_size, picture};
 use crate::formats::{FAMILIES, starter};
 use crate::model::{Goal, Legend};
@@ -59,6 +60,8 @@ struct ShownPuzzle {
 struct ShownLevel {
     id: u32,
     picture: Option<Picture>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    moves: Vec<Offer>,
     #[serde(flatten)]
     level: Level,
 }
@@ -129,10 +132,7 @@ impl Site {
                     note(&format!("the start has no solution: {}", solution.reason.unwrap_or_default()))
                 }
                 // The page looks for a par where there is none.
-                _ => levels.push(Level {
-                    name: Some("The start".into()),
-                    ..Level::new(start.clone(), solution.length.unwrap_or(0), solution.optimal)
-                }),
+                _ => levels.push(Level { name: Some("The start".into()), ..Level::solved_by(start.clone(), solution) }),
             }
         }
         match rising_levels(puzzle, &within(TIME_FOR_LEVELS)) {
@@ -158,7 +158,8 @@ fn show_puzzle(Section { puzzle, levels, group, greedy_mean }: &Section) -> Resu
             None => hash(&format!("{plain}\n{}", level.board)),
         };
         let is_pictured = index == 0 || (is_small && level.board.legend == *legend);
-        Ok(ShownLevel { id, picture: is_pictured.then(|| picture(&level.board)), level: level.clone() })
+        let moves = Offer::each(puzzle, &level.moves);
+        Ok(ShownLevel { id, picture: is_pictured.then(|| picture(&level.board)), moves, level: level.clone() })
     };
     Ok(ShownPuzzle {
         id: hash(&plain),

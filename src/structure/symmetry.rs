@@ -4,8 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::symmetry_search;
 use crate::model::{Cell, Game, Piece, Shape, Transform};
+use crate::words::grouped;
+use crate::{Error, Result};
 
 const MOST_GENERATORS_TRIED: usize = 256;
+/// The largest group that `up_to_symmetry` takes, and the most steps spent on finding it.
+const MOST_IN_WHOLE_GROUP: usize = 50_000;
+const EFFORT_FOR_WHOLE_GROUP: usize = 1_000_000_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Symmetry {
@@ -86,6 +91,18 @@ impl Symmetry {
         let image = |cell| Some(CellImage { cell, is_mirrored: false, twist: 0 });
         let symmetry = |map: Vec<Cell>| Self { cells: map.into_iter().map(image).collect(), ..Self::identity(game) };
         shape.turns_and_mirrors().into_iter().filter(keeps).map(symmetry).collect()
+    }
+
+    /// For `up_to_symmetry`, whose answer a subgroup would change.
+    pub fn all_of_moves(game: &Game, root: &[Piece]) -> Result<Vec<Self>> {
+        match Self::of_moves(game, root, MOST_IN_WHOLE_GROUP, EFFORT_FOR_WHOLE_GROUP) {
+            (symmetries, true) => Ok(symmetries),
+            _ => Err(Error::limit(format!(
+                "the puzzle is too large, or has more than {} symmetries",
+                grouped(MOST_IN_WHOLE_GROUP)
+            ))
+            .with_help("leave out `--up-to-symmetry`")),
+        }
     }
 
     /// A group of at most `most` symmetries of the moves that keep `root`, the identity first,

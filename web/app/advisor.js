@@ -6,13 +6,15 @@ import { ask } from "./engine.js";
 
 export class Advisor {
   /**
-   * The last solution, and the steps that led to its first board. Keeping to it stops hints from going round in
-   * circles where none is proved shortest.
-   * @type {{before: number[], solution: Solution} | undefined}
+   * The solutions so far, each with the steps that led to its first board. Where none is proved shortest, keeping to
+   * them stops hints from going round in circles, and lets them reach par.
+   * @type {{before: number[], solution: Solution}[]}
    */
-  #known;
+  #known = [];
   /** @type {number[] | undefined} Steps after which the game is lost. */
   #lost;
+  /** @type {((par: Par) => void) | undefined} */
+  #onPar;
 
   /**
    * @param {import("./game.js").Game} game
@@ -34,12 +36,20 @@ export class Advisor {
     return before.every((step, index) => steps[index] === step) ? steps.slice(before.length) : undefined;
   }
 
-  /** What is left of the last solution, if the player has kept to it. */
+  /** @param {Par} [par] Hints follow its moves, if it has any. */
+  keepTo(par) {
+    if (!par?.moves?.length) return;
+    this.#known.push({ before: [], solution: { ...par, moves: par.moves, outcome: "solved", reason: null } });
+  }
+
+  /** What is left of the first solution that the player has kept to. */
   #rest() {
-    const since = this.#known && this.#since(this.#known.before);
-    const { solution } = this.#known ?? {};
-    if (!solution || !since?.every((step, index) => solution.moves[index]?.steps[0] === step)) return undefined;
-    return { ...solution, moves: solution.moves.slice(since.length) };
+    for (const { before, solution } of this.#known) {
+      const since = this.#since(before);
+      if (since?.every((step, index) => solution.moves[index]?.steps[0] === step))
+        return { ...solution, moves: solution.moves.slice(since.length) };
+    }
+    return undefined;
   }
 
   /**
@@ -49,6 +59,7 @@ export class Advisor {
   async lookAhead(onPar) {
     const { game } = this;
     const signal = this.status.newTask();
+    this.#onPar = onPar;
     if (this.#lost && this.#since(this.#lost)) return this.#warn(this.#lost);
     try {
       if (this.board.scene.shape === "peg" && game.history.played > 0 && !this.#rest()) {
@@ -56,9 +67,9 @@ export class Advisor {
         if ((await ask("check", played, signal)).solvable === false) return this.#warn(played.steps);
       }
       if (onPar && !game.position.solved) {
-        const { outcome, length, optimal, reason } = await ask("solve", { ...game.played(), steps: [] }, signal);
+        const { outcome, length, optimal, moves, reason } = await ask("solve", { ...game.played(), steps: [] }, signal);
         if (outcome === "unsolvable") this.#warn([], reason);
-        if (length) onPar({ length, optimal });
+        if (length) onPar({ length, optimal, moves });
       }
     } catch {
       // Nobody asked, so a search that ends without an answer is no news.
@@ -100,13 +111,16 @@ export class Advisor {
       signal.throwIfAborted();
       if (game.position.solved) return status.cancel();
       const played = game.played();
-      const solution = this.#rest() ?? (await ask("solve", played, signal));
+      const rest = this.#rest();
+      const solution = rest ?? (await ask("solve", played, signal));
       // Only jumps cannot be taken back by other moves.
       const cause = this.board.scene.shape === "peg" ? played.steps : [];
       if (solution.outcome === "unsolvable") return this.#warn(cause, solution.reason);
       if (solution.outcome === "stopped")
         return status.say("warning", "No solution was found in time. There may be one.");
-      this.#known = { before: played.steps, solution };
+      if (!rest) this.#known.push({ before: played.steps, solution });
+      // This search has taken the place of the one for the par.
+      if (played.steps.length === 0 && solution.length) this.#onPar?.({ ...solution, length: solution.length });
       await use(solution, signal);
     });
   }

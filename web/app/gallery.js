@@ -54,7 +54,7 @@ function card(href, scene, picture, ...words) {
  * @param {Level} level
  */
 function levelCard(shown, level) {
-  const par = level.length ? `Par ${level.length}` : "No par yet";
+  const par = level.length ? `${level.optimal ? "Par" : "Unproved par"} ${level.length}` : "No par yet";
   const state = isSolved(level) ? starRow(earned(level)) : level.id in progress.games && html("span", {}, "Started");
   return card(
     levelLink(level),

@@ -27,23 +27,30 @@ export function starRow(count) {
 }
 
 /**
- * @param {string} name
+ * @param {Child} name
  * @param {Child} value
  */
 export const figure = (name, value) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
 
 /** @param {Scene} scene */
 function goalFigure(scene) {
-  if (!scene.goal || scene.shape === "bead" || scene.shape === "peg") return null;
-  const label = scene.goal.map((wanted) => (wanted ? spoken(scene, ...wanted) : "anything")).join(", ");
-  return html("figure", { class: "goal" }, still(scene, scene.goal, label, "?"), html("figcaption", {}, "Goal"));
+  const { goal } = scene;
+  if (!goal || scene.shape === "bead" || scene.shape === "peg") return null;
+  const label = goal.map((wanted) => (wanted ? spoken(scene, ...wanted) : "anything")).join(", ");
+  const picture = () => still(scene, goal, label, "?");
+  const enlarge = button("Goal", () => dialog("The goal", picture()), { class: "goal", title: "Enlarge the goal" });
+  enlarge.prepend(picture());
+  return enlarge;
 }
 
 export class GameView {
   #moves = html("span", { "data-moves": "" });
-  #parFigure = html("span", { "data-par": "" });
-
+  #parName = html("span", {}, "Par");
+  #parFigure = html("span", { "data-par": "" }, "?");
   #announcement = html("p", { class: "unseen", "aria-live": "polite" });
+  /** @type {Par | undefined} */
+  par;
+
   /**
    * @param {import("./game.js").Game} game
    * @param {Scene} scene
@@ -58,10 +65,10 @@ export class GameView {
   constructor(game, scene, page) {
     this.game = game;
     this.page = page;
-    this.par = page.par;
     this.status = new Status(page.signal, () => this.#draw([]));
     this.board = new Board(scene);
     this.advisor = new Advisor(game, this.board, this.status);
+    if (page.par) this.#setPar(page.par);
     this.input = new Input(this.board, (choice) => this.#act(() => game.play(choice)));
     this.buttons = {
       z: button("Undo", () => this.#act(() => game.go((played) => played - 1))),
@@ -76,7 +83,7 @@ export class GameView {
       "dl",
       {},
       figure("Moves", this.#moves),
-      figure("Par", this.#parFigure),
+      figure(this.#parName, this.#parFigure),
       ...(page.figures ?? []),
     );
     this.element = html(
@@ -93,6 +100,14 @@ export class GameView {
     game.onChange = (steps) => this.#changed(steps);
     addEventListener("keydown", (event) => this.#key(event), { signal: page.signal });
     this.#draw([]);
+  }
+
+  /** @param {Par} par */
+  #setPar(par) {
+    this.par = par;
+    this.#parName.textContent = par.optimal ? "Par" : "Unproved par";
+    this.#parFigure.textContent = String(par.length);
+    this.advisor.keepTo(par);
   }
 
   /**
@@ -124,7 +139,6 @@ export class GameView {
     this.board.hint();
     this.input.select(undefined);
     this.#moves.textContent = String(position.length);
-    this.#parFigure.textContent = this.par ? String(this.par.length) : "?";
     set(this.element, { "data-won": isWon, "data-board": position.board });
     const { z, y, r, h, show } = this.buttons;
     // A disabled button would drop the focus.
@@ -140,13 +154,8 @@ export class GameView {
     if (isWon) return this.#win();
     if (keepsStatus) return;
     const advice = position.solved ? "This is the goal. Mix it up, or get a new board." : this.board.scene.instructions;
-    /** @param {Par} par */
-    const onPar = (par) => {
-      this.par = par;
-      this.#parFigure.textContent = String(par.length);
-    };
     this.status.say("plain", advice);
-    this.advisor.lookAhead(this.par ? undefined : onPar);
+    this.advisor.lookAhead(this.par ? undefined : (par) => this.#setPar(par));
   }
 
   #win() {

@@ -92,6 +92,8 @@ interface Opened {
 interface Par {
   length: number;
   optimal: boolean;
+  /** A solution of that length, where a search might not find it again. */
+  moves?: Offer[];
 }
 
 interface Level extends Par {

@@ -195,6 +195,20 @@ for (const kind of ["served", "published"]) {
     await movesAre(page, 1);
   });
 
+  test(`${kind}: hints reach a par that is not proved`, options, async (test) => {
+    const tiles = [...Array(24).keys()].map((tile) => tile + 1);
+    const rows = (tiles) => [...tiles, 0].map((tile, cell) => tile + (cell % 5 === 4 ? "\n" : " ")).join("");
+    const source = `rules = "slide"\ngoal = """${rows(tiles)}"""`;
+    const page = await open(test, kind, PACK, boardLink(source, rows(tiles)));
+    await press(page, "New board");
+    await press(page, "Hardest");
+    await page.getByText("Unproved par").waitFor();
+    await press(page, "Hint");
+    await says(page, `a total of ${await page.locator("[data-par]").textContent()} moves, perhaps fewer`);
+    await page.locator(".goal").click();
+    await page.getByRole("dialog").getByRole("img", { name: "1, 2, 3" }).waitFor();
+  });
+
   test(`${kind}: progress is kept only after consent, and its code moves it`, options, async (test) => {
     const page = await level(test, kind, "slide");
     const stored = (page) => page.evaluate(() => Object.values(localStorage));

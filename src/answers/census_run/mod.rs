@@ -17,9 +17,6 @@ use crate::sweep::{BoardStore, Expander, Filter, Keys, Layers, Layout, Table, Ta
 use crate::words::{bytes, counted, roughly};
 use crate::{Board, Error, ErrorKind, Limits, Puzzle, Result, Rules};
 
-/// The largest group that `up_to_symmetry` takes, and the most steps spent on finding it.
-const MOST_SYMMETRIES: usize = 50_000;
-const SYMMETRY_EFFORT: usize = 1_000_000_000;
 /// Fewer boards than this are swept before a table could be laid out.
 const FEW_BOARDS: f64 = 2_000.0;
 /// Children of so many cells in all are made in a moment.
@@ -245,14 +242,7 @@ impl<'a> Run<'a> {
             return Err(Error::input("symmetry is that of one board, and this goal accepts several")
                 .with_help("name a board to count from, or leave out `--up-to-symmetry`"));
         };
-        match Symmetry::of_moves(game, root, MOST_SYMMETRIES, SYMMETRY_EFFORT) {
-            (symmetries, true) => Ok(symmetries),
-            _ => Err(Error::limit(format!(
-                "the puzzle is too large, or has more than {} symmetries",
-                roughly(MOST_SYMMETRIES as f64)
-            ))
-            .with_help("leave out `--up-to-symmetry`")),
-        }
+        Symmetry::all_of_moves(game, root)
     }
 
     fn refuse_if_hopeless(&self, survey: &Survey, layout: Option<&Layout>, symmetries: usize) -> Result<()> {
