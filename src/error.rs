@@ -120,6 +120,19 @@ impl Error {
         self
     }
 
+    /// `locate` for many errors in the order of one text. Each counts lines from the last, not from the top.
+    pub(crate) fn locator(file: &str, text: &str, first_line: usize) -> impl FnMut(Self) -> Self {
+        let (mut skipped, mut line) = (0, first_line);
+        move |error| {
+            let start = error.0.span.as_ref().map_or(0, |span| span.start.min(text.len()));
+            let Some(between) = text.get(skipped..start) else { return error.locate(file, text, first_line) };
+            line += between.matches('\n').count();
+            skipped += between.rfind('\n').map_or(0, |at| at + 1);
+            let shift = |span: Range<usize>| start - skipped..span.end.saturating_sub(skipped);
+            error.map_span(shift).locate(file, &text[skipped..], line)
+        }
+    }
+
     /// What sort of failure this is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

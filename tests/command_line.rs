@@ -114,6 +114,29 @@ fn a_bad_line_of_a_list_is_reported_in_its_place() {
 }
 
 #[test]
+fn each_bad_scramble_of_a_file_is_reported_at_its_own_line() {
+    let file = "ScrambleAlg é\nnone\nEnd\n\nScrambleAlg b\nEnd\nScramble c\nNOSET\nEnd\nScrambleAlg d\n\n  none\nEnd\n";
+    let lines = objects(&Folder::new().with("s.scr", file).run("solve pancake:3 --boards s.scr --json"));
+    let places: Vec<_> = lines.iter().map(|line| line["error"].as_str()?.split(' ').next()).collect();
+    assert_eq!(places, [Some("s.scr:2:"), None, Some("s.scr:8:"), Some("s.scr:12:")]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_long_list_costs_little_more_memory_than_its_text() {
+    use std::io::BufRead;
+    let folder = Folder::new().with("list.txt", "1\n".repeat(4_000_000));
+    let mut child = folder.command("check tiles:2x2 --boards list.txt --json").spawn().unwrap();
+    let mut answers = std::io::BufReader::new(child.stdout.take().unwrap());
+    answers.read_line(&mut String::new()).unwrap();
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    assert!(peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() < 150_000, "{peak}");
+}
+
+#[test]
 fn a_list_of_boards_keeps_lines_that_start_with_a_peg() {
     let folder = Folder::new().with("p.toml", "rules = 'jump'\nlegend = { peg = '#' }\nstart = '##.'");
     assert_eq!(objects(&folder.run_with_input("count p.toml --boards - --json", "##.\n-----\n.##\n")).len(), 2);

@@ -42,6 +42,7 @@ fn files_and_boards() {
     assert_refused(Puzzle::from_kpuzzle(&",".repeat(20_000_001)), "too many values");
     assert_refused(Puzzle::from_kpuzzle(&":".repeat(1_000_001)), "too many keys");
     assert_refused(Puzzle::from_tws(&"1 ".repeat(20_000_001)), "too many words");
+    assert_refused(Puzzle::load("pancake:3").unwrap().board(&"ScrambleAlg\nEnd\n".repeat(1_000_001)), "many scrambles");
     let sets: String = (0..1001).map(|n| format!("Set S{n} 1 1\n")).collect();
     assert_refused(Puzzle::from_tws(&sets), "too many sets");
     let sets: String = (0..1001).map(|n| format!("s{n} = {{ cells = 1 }}\n")).collect();

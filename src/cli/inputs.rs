@@ -7,8 +7,11 @@ use super::Exit;
 use super::arguments::{PuzzleOptions, Question};
 use super::output::{Done, Failure, Output, complain, note};
 use super::watch::{Watch, is_interrupted};
-use crate::formats::{TILE_GOALS, board_lines, normalise, read_file, read_stream, tile_size};
+use crate::formats::{ListReader, TILE_GOALS, normalise, read_file, read_stream, tile_size};
 use crate::{Board, Error, Puzzle, Result};
+
+/// The length of a list only guides the size of the tables, so a longer one is not read twice.
+const MOST_BOARDS_COUNTED: usize = 1_000_000;
 
 /// Text that the user gave, with a name for errors to point into.
 #[derive(Clone)]
@@ -46,9 +49,10 @@ impl Text {
         read(&self.text).map_err(|error| error.at(0..0).locate(&self.name, &self.text, self.first_line))
     }
 
-    fn lines(&self, puzzle: Option<&Puzzle>) -> Vec<Self> {
-        let lines = board_lines(puzzle, &self.text).into_iter();
-        lines.map(|(line, first_line)| Self { name: self.name.clone(), text: line.into(), first_line }).collect()
+    /// One at a time, since a line costs far more as a `Text` than it does in the file.
+    fn lines<'t>(&'t self, reader: &'t ListReader) -> impl Iterator<Item = Self> {
+        let line = |(line, first_line): (&str, usize)| Self { name: self.name.clone(), text: line.into(), first_line };
+        reader.lines(&self.text).map(line)
     }
 }
 
@@ -154,12 +158,9 @@ pub(super) fn for_each_board(
     let mut puzzles = Puzzles::new(&question.puzzle)?;
     // A fault in the puzzle is reported once, and before anything waits for standard input.
     let puzzle = (!puzzles.takes_any_size()).then(|| puzzles.for_board(None)).transpose()?;
-    let texts = match (&question.board, &question.boards) {
-        (Some(board), _) => vec![Text::given(board, "board")?],
-        (_, Some(file)) => match (Text::file(file)?, puzzle) {
-            (text, Some(puzzle)) if puzzle.holds_positions(&text.text) => vec![text],
-            (text, puzzle) => text.lines(puzzle.as_deref()),
-        },
+    let whole = match (&question.board, &question.boards) {
+        (Some(board), _) => Text::given(board, "board")?,
+        (_, Some(file)) => Text::file(file)?,
         (None, None) => {
             let puzzle = &puzzles.for_board(None)?;
             let board = question.scramble.as_deref().map(|moves| scrambled(puzzle, moves)).transpose()?;
@@ -175,30 +176,38 @@ pub(super) fn for_each_board(
             );
         }
     };
-    if texts.is_empty() {
+    let puzzle = puzzle.as_deref();
+    let reader = &ListReader::new(puzzle);
+    let is_one_text = question.board.is_some() || puzzle.is_some_and(|puzzle| puzzle.holds_positions(&whole.text));
+    let (count, texts): (_, Box<dyn Iterator<Item = Text>>) = match is_one_text {
+        true => (1, Box::new(std::iter::once(whole))),
+        false => (whole.lines(reader).take(MOST_BOARDS_COUNTED).count(), Box::new(whole.lines(reader))),
+    };
+    if count == 0 {
         return Err(Error::input(format!("{} has no boards", question.boards.as_deref().unwrap_or_default()))
             .with_help("write one board a line")
             .into());
     }
     let watch = &Watch::new(&question.resources)?;
     let (mut exit, mut number) = (Exit::Answered, 0);
-    for text in texts.iter().take_while(|_| !is_interrupted()) {
-        let boards: Vec<Result<_>> = match puzzles.for_board(Some(text)) {
+    for text in texts.take_while(|_| !is_interrupted()) {
+        let mut locate = Error::locator(&text.name, &text.text, text.first_line);
+        let boards: Vec<Result<_>> = match puzzles.for_board(Some(&text)) {
             Ok(puzzle) => puzzle
                 .read_boards(&text.text)
                 .into_iter()
-                .map(|board| Ok((Rc::clone(&puzzle), text.read(|_| board)?)))
+                .map(|board| Ok((Rc::clone(&puzzle), board.map_err(|error| locate(error.at(0..0)))?)))
                 .collect(),
             Err(error) => vec![Err(error)],
         };
-        let (is_list, all) = (question.boards.is_some() || boards.len() > 1, texts.len().max(boards.len()));
+        let (is_list, all) = (question.boards.is_some() || boards.len() > 1, count.max(boards.len()));
         for entry in boards.into_iter().take_while(|_| !is_interrupted()) {
             number += 1;
             let job = entry.as_ref().map_err(Error::clone).map(|(puzzle, board)| Job {
                 puzzle,
                 board: Some(board),
                 number: is_list.then_some(number),
-                boards: (all + 1).saturating_sub(number),
+                boards: all.saturating_sub(number) + 1,
                 watch,
             });
             exit = exit.max(match job.map_err(Failure::from).and_then(|job| answer(&job, output)) {

@@ -13,7 +13,7 @@ mod twisty;
 
 use std::path::Path;
 
-pub(crate) use boards::{board_lines, tile_size};
+pub(crate) use boards::{ListReader, tile_size};
 pub(crate) use builtins::{FAMILIES, starter};
 pub(crate) use graph_codes::{pairs, read_graph6, write_graph6, write_id};
 pub(crate) use overrides::TILE_GOALS;

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use crate::formats::{FAMILIES, board_lines, read_stream, starter, tile_size};
+use crate::formats::{FAMILIES, ListReader, read_stream, starter, tile_size};
 use crate::graphs::Listing;
 use crate::play::{Engine, Progress, seal};
 use crate::report::Painter;
@@ -94,7 +94,9 @@ pub fn board(bytes: &[u8]) {
         assert_eq!(puzzle.board(&board.to_string()).unwrap(), board);
     }
     accepted(tile_size(&text));
-    assert!(board_lines(Some(puzzle), &text).len().max(board_lines(None, &text).len()) <= text.lines().count());
+    for reader in [Some(puzzle), None].map(ListReader::new) {
+        assert!(reader.lines(&text).count() <= text.lines().count());
+    }
     examine(puzzle.clone().with_goal(&text));
 }
 

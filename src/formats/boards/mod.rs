@@ -76,12 +76,23 @@ impl Puzzle {
     }
 }
 
-/// The lines of a list that have a board on them, each with its number. Without a puzzle, the boards are of tiles.
-pub(crate) fn board_lines<'t>(puzzle: Option<&Puzzle>, text: &'t str) -> Vec<(&'t str, usize)> {
-    let reader = puzzle.map(PieceReader::new);
-    let vocabulary = reader.as_ref().map_or_else(|| goal::any_labels(Rules::Slide), PieceReader::vocabulary);
-    let has_board = |line: &str| vocabulary.lines(line).iter().any(|line| !vocabulary.words(line).is_empty());
-    text.lines().zip(1..).filter(|(line, _)| has_board(line)).collect()
+/// Finds the boards of a list.
+pub(crate) struct ListReader<'p>(Option<PieceReader<'p>>);
+
+impl<'p> ListReader<'p> {
+    /// Without a puzzle, the boards are of tiles.
+    pub fn new(puzzle: Option<&'p Puzzle>) -> Self {
+        Self(puzzle.map(PieceReader::new))
+    }
+
+    /// The lines that have a board on them, each with its number.
+    pub fn lines<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, usize)> {
+        let vocabulary = self.0.as_ref().map_or_else(|| goal::any_labels(Rules::Slide), PieceReader::vocabulary);
+        // An overlong line is passed on unread, to be refused as a board.
+        text.lines().zip(1..).filter(move |(line, _)| {
+            line.len() > MOST_BYTES || vocabulary.lines(line).iter().any(|line| !vocabulary.words(line).is_empty())
+        })
+    }
 }
 
 /// What `read` makes of the one reading of `text` that has the right shape and that it accepts.

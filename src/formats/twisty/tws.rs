@@ -12,6 +12,7 @@ use crate::{Board, Error, Puzzle, Result};
 
 /// A line of moves stands for a whole board.
 const MOST_SCRAMBLED_CELLS: usize = 200_000_000;
+const MOST_SCRAMBLES: usize = 1_000_000;
 const KEYWORDS: [&str; 8] =
     ["Name", "Set", "Solved", "StartState", "Move", "MoveTransformation", "MoveSequence", "MoveAlias"];
 const SCRAMBLE_KEYWORDS: [&str; 3] = ["Scramble", "ScrambleState", "ScrambleAlg"];
@@ -289,8 +290,9 @@ pub(super) fn read_scrambles(puzzle: &Puzzle, text: &str) -> Option<Vec<Result<B
         .find(|line| line[0] == "End" || line[0] == "ScrambleAlg")?;
     let mut boards = Vec::new();
     while let Some(heading) = lines.rest.next() {
-        if let Err(error) =
-            check_size((boards.len() + 1) * puzzle.cells(), MOST_SCRAMBLED_CELLS, "cells in these scrambles")
+        let count = boards.len() + 1;
+        if let Err(error) = check_size(count, MOST_SCRAMBLES, "scrambles in one file")
+            .and_then(|()| check_size(count * puzzle.cells(), MOST_SCRAMBLED_CELLS, "cells in these scrambles"))
         {
             return Some(vec![Err(error.at(lines.span(&heading)))]);
         }
