@@ -189,6 +189,7 @@ fn tws_files_and_scrambles() {
 
     assert_refused(puzzle.replay(&puzzle.goal().unwrap(), "M x"), 1, "not one of the moves in play");
     assert_refused(puzzle.board("ScrambleAlg one\nM\nQ\nEnd"), 3, "no move `Q`");
+    assert_refused(Puzzle::load("pancake:3").unwrap().board("Scramble\nPIECES\n1\nEnd"), 3, "PIECES has 1 number here");
     assert_refused(Puzzle::from_tws(&format!("{TWS}Illegal A 1 2")), 24, "`Illegal` is not supported");
     assert_refused(Puzzle::from_tws(&TWS.replace("2 3 1", "2 3 3")), 11, "no permutation");
     assert_refused(Puzzle::from_tws(&TWS.replace("2 3 1", "2 3")), 11, "give 3 pieces");

@@ -7,7 +7,7 @@ use super::super::check_size;
 use super::super::text::span_of;
 use super::{Definition, MOST_WORDS, Numbered, State, board_of, find_set, misplaced};
 use crate::model::{Role, Set, Transform};
-use crate::words::{quoted, suggest};
+use crate::words::{counted, quoted, suggest};
 use crate::{Board, Error, Puzzle, Result};
 
 /// A line of moves stands for a whole board.
@@ -128,11 +128,9 @@ impl<'t> Lines<'t> {
             }
             if words.len() != count && words.len() != 2 * count {
                 let help = format!("give {count} pieces, and then {count} orientations or none");
-                return Err(self.fault(
-                    &odd_line.unwrap_or(line),
-                    format!("{} has {} numbers here", sets[index].name, words.len()),
-                    help,
-                ));
+                let at_least = if words.len() >= MOST_WORDS { "at least " } else { "" };
+                let message = format!("{} has {at_least}{} here", line[0], counted(words.len(), "number"));
+                return Err(self.fault(&odd_line.unwrap_or(line), message, help));
             }
             let twists = words.split_off(count);
             block[index] = Some((words, twists));
