@@ -323,8 +323,10 @@ impl Solver {
         };
         let merged = self.puzzle.rules.merged(&board.cells);
         let cells = planner.simplified(&merged);
+        let (puzzle, rules) = (&self.puzzle, &self.puzzle.rules);
+        let spell = |steps: &[usize]| rules.join(&rules.notation(puzzle, board, steps));
         let mut attempt = planner.attempt(&cells, self.asked - 1);
-        attempt.known = known;
+        (attempt.known, attempt.spell) = (known, &spell);
         let answer = question(planner, &mut attempt, &self.budget).map_err(|miss| miss.at_least(attempt.bound));
         (answer, (!planner.statement.is_solitaire).then_some(attempt.work), attempt.bound)
     }

@@ -34,11 +34,16 @@ impl Transform {
 
     /// The board after it. Here `twists` has the number of orientations of each kind.
     pub fn apply(&self, board: &[Piece], twists: &[u8]) -> Vec<Piece> {
-        self.source
-            .iter()
-            .zip(&self.twist)
-            .map(|(&source, &twist)| board[usize::from(source)].twisted(twist, twists))
-            .collect()
+        let mut after = board.to_vec();
+        self.apply_into(board, twists, &mut after);
+        after
+    }
+
+    /// Like [`apply`](Self::apply), into a board that is there.
+    pub fn apply_into(&self, board: &[Piece], twists: &[u8], after: &mut [Piece]) {
+        for ((piece, &source), &twist) in after.iter_mut().zip(&self.source).zip(&self.twist) {
+            *piece = board[usize::from(source)].twisted(twist, twists);
+        }
     }
 
     /// What it does among `cells`, which it keeps, with each numbered by its place in that rising list.

@@ -26,6 +26,16 @@ pub fn roughly(number: f64) -> String {
     if number < 1e15 { grouped(number.round()) } else { format!("{number:.1e}") }
 }
 
+/// An estimate of a time, in its largest unit.
+pub fn duration(seconds: f64) -> String {
+    let units = [("year", 31_557_600.0), ("day", 86_400.0), ("hour", 3600.0), ("minute", 60.0)];
+    let (unit, size) = units.into_iter().find(|&(_, size)| seconds >= 2.0 * size).unwrap_or(("second", 1.0));
+    match (seconds / size).ceil().max(1.0) {
+        amount if amount > 1000.0 => "over 1,000 years".into(),
+        amount => format!("up to {}", counted(amount, unit)),
+    }
+}
+
 /// A size in the units that [`parse_bytes`] reads.
 pub fn bytes(size: f64) -> String {
     let units = ["K", "M", "G", "T", "P"];
@@ -90,6 +100,7 @@ mod tests {
         assert_eq!(grouped(756_756), "756,756");
         assert_eq!(counted(1, "move"), "1 move");
         assert_eq!(counted(1000, "move"), "1,000 moves");
+        assert_eq!([0.2, 9000.0, 1e30].map(duration), ["up to 1 second", "up to 3 hours", "over 1,000 years"]);
         assert_eq!(roughly(7.755e24), "7.8e24");
         assert_eq!(bytes(512.0 * 1024.0 * 1024.0), "512M");
     }

@@ -94,6 +94,8 @@ pub struct Attempt<'a> {
     pub work: Work,
     /// A solution that is known beforehand, in single steps.
     pub known: Option<Vec<usize>>,
+    /// Writes single steps from this board as the puzzle's players do.
+    pub spell: &'a dyn Fn(&[usize]) -> String,
     /// Any solution of up to so many moves will do, and no other.
     pub(super) at_most: Option<usize>,
     /// Whether theory has shown that there is a solution.
@@ -114,6 +116,7 @@ impl<'a> Attempt<'a> {
             bound: 0,
             work: Work::default(),
             known: None,
+            spell: &|_| String::new(),
             at_most: None,
             is_solvable: false,
             nanoseconds: 0.0,

@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use task::words::{counted, duration};
 use task::{Error, ErrorKind, Piece, Statement};
 
 use super::breadth_first::BreadthFirst;
@@ -294,10 +295,10 @@ impl Planner {
                 return Ok(Doubt::Asked);
             }
             self.try_quick(attempt, best, 1.0, budget).or_else(|miss| budget.check().map_err(|_| miss))?;
-            if let Some(Found { length, .. }) = best {
-                let found = format!("a solution of {length} moves is found, and none has fewer than {}", attempt.bound);
-                budget.note(&format!("{found}. The search for the shortest goes on; if stopped, it gives that one"));
+            if self.try_exact(attempt, best, attempt.nanoseconds + BEFORE_DOUBT, budget)? {
+                return Ok(Doubt::Asked);
             }
+            best.iter().for_each(|found| budget.note(&news(found, attempt, budget)));
         }
         let patience = match best {
             _ if budget.time_left().is_some() => f64::INFINITY,
@@ -414,6 +415,21 @@ impl Planner {
             work: all.work + one.work,
         })
     }
+}
+
+/// What there is to be had now, and how long the proof may take if no solution is shorter.
+fn news(found: &Found, attempt: &Attempt, budget: &Budget) -> String {
+    let (next, last) = attempt.forecast;
+    let growth = if last > 0.0 { (next / last).max(2.0) } else { 10.0 };
+    let work: f64 =
+        (0..found.length.saturating_sub(attempt.bound).max(1)).map(|round| next * growth.powi(round as i32)).sum();
+    format!(
+        "found {}: {}\nNo solution has fewer than {}. The proof of the shortest may take {}; Ctrl-C keeps this one",
+        counted(found.length, "move"),
+        (attempt.spell)(&found.steps),
+        attempt.bound,
+        duration(work / 1e9 / budget.threads as f64),
+    )
 }
 
 fn is_vast(problem: &Problem) -> bool {

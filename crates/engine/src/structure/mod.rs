@@ -26,6 +26,7 @@ use num_bigint::BigUint;
 
 pub use allowance::Allowance;
 pub use automorphisms::{Automorphisms, Kept};
+pub use chain::{Reachable, Sampled};
 pub use components::Pieces;
 pub use cuts::Cuts;
 pub use domains::Domains;

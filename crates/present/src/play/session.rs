@@ -175,6 +175,17 @@ impl Session {
                 solution = search(*next)?;
             }
         }
+        // The time for a proof is too short to build the tables of phases in, which give far shorter solutions.
+        let is_group = || puzzle.single_task(&puzzle.legend).rearranging().is_some_and(|task| task.is_group());
+        if solution.outcome == Outcome::Stopped && solution.moves.is_some() && is_group() {
+            let solver = self.solver(puzzle, LONG);
+            solver.set_time_limit(None);
+            solver.set_quick(true);
+            let quick = solver.solve(board)?;
+            if quick.moves.is_some() && quick.length < solution.length {
+                return Ok(quick);
+            }
+        }
         Ok(solution)
     }
 

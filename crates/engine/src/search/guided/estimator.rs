@@ -44,7 +44,7 @@ pub trait Estimator: Send + Sync {
 
 /// Room for `count` values in `scratch`, whatever it held before.
 #[inline(always)]
-pub(super) fn room<T: bytemuck::Pod>(scratch: &mut Vec<u64>, count: usize) -> &mut [T] {
+pub fn room<T: bytemuck::Pod>(scratch: &mut Vec<u64>, count: usize) -> &mut [T] {
     let words = count * size_of::<T>() / 8;
     if scratch.len() < words {
         scratch.resize(words, 0);

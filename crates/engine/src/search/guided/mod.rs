@@ -23,7 +23,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use best_first::BestFirst;
 use deepening::{Counters, Deepening, Round};
-use estimator::Estimator;
+pub(super) use estimator::{Estimator, Successors, room};
 use gaps::Gaps;
 use plain::Plain;
 use pruning::Pruning;

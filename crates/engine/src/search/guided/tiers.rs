@@ -8,19 +8,24 @@ use super::partition::Partition;
 use super::patterns::Patterns;
 use super::selection::{Selection, Selector};
 use crate::machine::Budget;
+use crate::search::phases::CosetBound;
 use crate::search::problem::Problem;
+use crate::structure::Survey;
 use crate::sweep::{PatternTable, TileTable};
 
 const MOST_TABLE_BYTES: f64 = 1e9;
 const FEWEST_TILES: usize = 3;
 /// The most boards in a pattern of each tier.
 const PATTERN_SIZES: [f64; 5] = [6e4, 6e5, 6e6, 1e8, 1.2e9];
+/// The boards of a puzzle in which a table of cosets may do better than any patterns.
+const COSET_BOARDS: std::ops::Range<f64> = 1e17..1e25;
 /// To map a cached byte and check it.
 const NANOSECONDS_PER_BYTE: f64 = 0.3;
 
 enum Plan {
     Tiles(Partition),
     Patterns(Selection),
+    Cosets,
 }
 
 pub(super) struct Tier {
@@ -34,7 +39,7 @@ impl Tier {
     /// Those that fit in memory, the smallest first.
     pub fn all(problem: &Problem, budget: &Budget) -> Vec<Self> {
         let acts_large = budget.tuning().acts_large;
-        let tiers: Vec<(Self, f64)> = match Partition::tiles(problem) {
+        let mut tiers: Vec<(Self, f64)> = match Partition::tiles(problem) {
             Some((slides, homes)) => {
                 let fewest = if acts_large { 1 } else { FEWEST_TILES.min(homes.len()) };
                 let tier = |size| Self::of_tiles(Partition::new(problem, &slides, &homes, size), budget);
@@ -51,6 +56,7 @@ impl Tier {
                 selections.map(|selection| Self::of_patterns(selection, budget)).collect()
             }),
         };
+        tiers.extend(Self::of_cosets(problem, budget));
         tiers.into_iter().filter(|&(_, bytes)| bytes <= budget.memory as f64 * 0.8).map(|(tier, _)| tier).collect()
     }
 
@@ -87,6 +93,14 @@ impl Tier {
         (Self { plan: Plan::Patterns(selection), nanoseconds, is_cached: false }, bytes)
     }
 
+    /// Whether the puzzle has a subgroup that suits is only found out when it is built, so these are a cube's figures.
+    fn of_cosets(problem: &Problem, budget: &Budget) -> Option<(Self, f64)> {
+        let boards = || Survey::new(&problem.task, std::slice::from_ref(&problem.sample)).most;
+        (problem.task.is_group() && (budget.tuning().acts_large || COSET_BOARDS.contains(&boards()))).then_some(())?;
+        let is_cached = CosetBound::is_cached(problem, budget);
+        Some((Self { plan: Plan::Cosets, nanoseconds: if is_cached { 1e8 } else { 3e9 }, is_cached }, 0.0))
+    }
+
     /// `None` if its tables turn out not to suit the puzzle or not to fit.
     pub fn build(&self, problem: &Problem, budget: &Budget) -> Result<Option<Box<dyn Estimator>>> {
         let built = match &self.plan {
@@ -95,6 +109,7 @@ impl Tier {
             }
             Plan::Patterns(selection) => Patterns::new(&problem.task, selection, budget)
                 .map(|tables| tables.map(|tables| Box::new(tables) as Box<dyn Estimator>)),
+            Plan::Cosets => CosetBound::new(problem, budget).map(|it| it.map(|it| Box::new(it) as Box<dyn Estimator>)),
         };
         // Out of memory, but not out of time: the search goes on with what it has.
         built.or_else(|_| budget.check().map(|()| None))

@@ -1,10 +1,14 @@
 //! The moves of a group as phases make them: every power of every move, each with its cost in the metric.
 
-use task::{Rearranging, Transform};
+use task::{Piece, Rearranging, Transform};
+
+use crate::search::Problem;
 
 /// A set of turns.
 pub(super) type Set = u128;
 const MOST_TURNS: usize = Set::BITS as usize;
+/// The most orientations of all cells together.
+const MOST_POINTS: usize = 200;
 
 pub(super) struct Turn {
     pub transform: Transform,
@@ -30,8 +34,16 @@ pub(super) fn members(mut set: Set) -> impl Iterator<Item = usize> {
 }
 
 impl Turns {
-    /// For a group whose moves can be undone. `None` if there are too many, or if two families overlap.
-    pub fn new(task: &Rearranging) -> Option<Self> {
+    /// `None` unless the puzzle is a group with one solved board, of a size that phases suit.
+    pub fn of(problem: &Problem) -> Option<Self> {
+        let task = &problem.task;
+        let points: usize = task.twists_by_cell.iter().map(|&twists| usize::from(twists)).sum();
+        let has_one_goal = problem.goals.as_ref().is_some_and(|goals| goals.len() == 1);
+        (task.is_group() && task.is_reversible() && has_one_goal && points <= MOST_POINTS).then(|| Self::new(task))?
+    }
+
+    /// `None` if there are too many, or if two families overlap.
+    fn new(task: &Rearranging) -> Option<Self> {
         let twists = &task.twists_by_cell;
         (task.operators.len() <= MOST_TURNS).then_some(())?;
         let moves: Vec<Transform> = task.operators.iter().map(|it| Transform::of_operator(it, task.cells())).collect();
@@ -78,6 +90,55 @@ impl Turns {
             }
         }
         Some(Self { all, families })
+    }
+
+    pub fn find(&self, transform: &Transform) -> Option<usize> {
+        self.all.iter().position(|turn| turn.transform == *transform)
+    }
+
+    pub fn cost(&self, turn: usize) -> usize {
+        self.all[turn].operators.len()
+    }
+
+    pub fn transforms(&self, set: Set) -> impl Iterator<Item = &Transform> {
+        members(set).map(|turn| &self.all[turn].transform)
+    }
+
+    /// Enough turns to make the subgroup of a `set` that has every power of its turns.
+    pub fn generators(&self, set: Set) -> Set {
+        let first = |family: &std::ops::Range<usize>| family.clone().find(|&turn| set >> turn & 1 == 1);
+        self.families.iter().filter_map(first).map(|turn| 1 << turn).sum()
+    }
+
+    /// `twists` is by kind.
+    pub fn play(&self, board: &[Piece], path: &[usize], twists: &[u8]) -> Vec<Piece> {
+        path.iter().fold(board.to_vec(), |board, &turn| self.all[turn].transform.apply(&board, twists))
+    }
+
+    pub fn operators(&self, path: &[usize]) -> Vec<usize> {
+        path.iter().flat_map(|&turn| &self.all[turn].operators).copied().collect()
+    }
+
+    /// For each family, its subgroups but the trivial one, the largest first: a move, its square, and so on.
+    pub fn cyclic_subgroups(&self) -> impl Iterator<Item = Vec<Set>> {
+        self.families.iter().map(|family| {
+            let order = family.len() + 1;
+            let multiples = |power: usize| family.clone().skip(power - 1).step_by(power).map(|turn| 1 << turn).sum();
+            (1..order).filter(|&power| order.is_multiple_of(power)).map(multiples).collect()
+        })
+    }
+
+    /// How many times as many sequences of these turns there are for each further move.
+    pub fn growth(&self, set: Set) -> f64 {
+        let pairs = members(set).flat_map(|turn| members(self.all[turn].followers & set));
+        let costs: Vec<i32> = pairs.map(|next| self.cost(next) as i32).collect();
+        let is_below =
+            |growth: f64| costs.iter().map(|&cost| growth.powi(-cost)).sum::<f64>() > set.count_ones().into();
+        let halve = |(low, high): (f64, f64), _| {
+            let middle = (low * high).sqrt();
+            if is_below(middle) { (middle, high) } else { (low, middle) }
+        };
+        (0..8).fold((1.5, MOST_TURNS as f64), halve).0
     }
 
     pub fn every(&self) -> Set {

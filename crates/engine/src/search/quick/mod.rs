@@ -1,8 +1,8 @@
 //! Short solutions, soon, with no claim that they are the shortest.
 //!
-//! Tiles on a rectangle are stirred and then peeled, both by a beam. A permutation puzzle goes
-//! through two phases, or else a stabiliser chain. Other sliding puzzles are placed a cell at a time. Those, and what is left, also get a
-//! best-first search that leans on its estimate.
+//! Tiles on a rectangle are stirred and then peeled, both by a beam. A permutation puzzle goes through phases, or else a
+//! stabiliser chain. Other sliding puzzles are placed a cell at a time. Those, and what is left, also get a best-first
+//! search that leans on its estimate.
 
 mod alphabet;
 mod conjugates;
@@ -93,14 +93,15 @@ impl Method for Quick {
                     "a beam search with the gaps between neighbours".into(),
                 )));
             }
-            if self.phases.is_none() {
+            // Their tables take seconds, which a hurried search does not have.
+            if self.phases.is_none() && effort >= 1.0 {
                 self.phases = Some(Phases::new(&self.problem, budget)?);
             }
             if let Some(Some(phases)) = &self.phases {
                 let found = phases.solve(attempt, effort, budget)?;
-                // The chain is no rival where a certain length is asked for.
-                if found.is_some() || attempt.at_most.is_some() {
-                    return Ok(found.map(|moves| (self.problem.task.single_steps(&moves), phases.name.clone())));
+                // The chain is no rival of an exact search where a certain length is asked for.
+                if found.is_some() || (attempt.at_most.is_some() && phases.is_exact()) {
+                    return Ok(found.map(|moves| (self.problem.task.single_steps(&moves), phases.name())));
                 }
             }
             // Where one step of effort leaves gaps in the chain, the next is likelier to help than any other search.

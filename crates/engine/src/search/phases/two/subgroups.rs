@@ -8,8 +8,8 @@ use indexmap::IndexSet;
 use task::{Piece, Rearranging, Result, Transform};
 
 use super::colouring::Colouring;
-use super::turns::{Set, Turns, members};
 use crate::machine::Budget;
+use crate::search::phases::turns::{Set, Turns, members};
 use crate::structure::{Allowance, Orbits, count_looks};
 
 const MOST_CANDIDATES: usize = 5_000;
@@ -18,8 +18,8 @@ const MOST_EXAMINED: usize = 12;
 const WORK_FOR_GROUP: f64 = 5e7;
 /// A larger phase takes too long with tables of a few megabytes.
 const MOST_BOARDS: f64 = 3e11;
-/// A puzzle with symmetry has several that are equally good. Each gives other solutions.
-const MOST_USED: usize = 3;
+/// The best of so many usable ones is taken.
+const MOST_COMPARED: usize = 3;
 
 pub(super) struct Subgroup {
     pub turns: Set,
@@ -29,33 +29,29 @@ pub(super) struct Subgroup {
 }
 
 /// Each choice of a power for each family. A family may be left out too.
-fn candidates(turns: &Turns) -> Option<Vec<Vec<usize>>> {
-    let mut choices = vec![Vec::new()];
-    for family in &turns.families {
-        let order = family.len() + 1;
-        let kept: Vec<usize> =
-            (1..order).filter(|&power| order.is_multiple_of(power)).map(|power| family.start + power - 1).collect();
+fn candidates(turns: &Turns) -> Option<Vec<Set>> {
+    let mut choices = vec![0];
+    for kept in turns.cyclic_subgroups() {
         (choices.len() * (kept.len() + 1) <= MOST_CANDIDATES).then_some(())?;
-        let with = |choice: &Vec<usize>| kept.iter().map(|&turn| [&choice[..], &[turn]].concat()).collect::<Vec<_>>();
-        choices.extend(choices.iter().flat_map(with).collect::<Vec<_>>());
+        choices
+            .extend(choices.iter().flat_map(|choice| kept.iter().map(move |more| choice | more)).collect::<Vec<_>>());
     }
     Some(choices)
 }
 
-pub(super) fn choose(task: &Rearranging, turns: &Turns, goal: &[Piece], budget: &Budget) -> Result<Vec<Subgroup>> {
+pub(super) fn choose(task: &Rearranging, turns: &Turns, goal: &[Piece], budget: &Budget) -> Result<Option<Subgroup>> {
     let (twists, orbits) = (&task.twists_by_kind, Orbits::of(task));
     // A count that takes too much work only rules that candidate out.
     let count = |set: Set, board: &[Piece], twists: &[u8]| {
-        let generators: Vec<Transform> = members(set).map(|turn| turns.all[turn].transform.clone()).collect();
+        let generators: Vec<Transform> = turns.transforms(turns.generators(set)).cloned().collect();
         let looks = count_looks(&generators, task, (board, twists), &mut Allowance::new(WORK_FOR_GROUP, budget));
         budget.check().map(|()| looks.ok())
     };
-    let Some(choices) = candidates(turns) else { return Ok(Vec::new()) };
+    let Some(choices) = candidates(turns) else { return Ok(None) };
     let Some(all) = count(turns.every(), goal, twists)?.filter(|&all| all <= MOST_BOARDS.powi(2)) else {
-        return Ok(Vec::new());
+        return Ok(None);
     };
-    let colouring =
-        |choice: &Vec<usize>| Colouring::kept_by(choice.iter().map(|&turn| &turns.all[turn].transform), goal, twists);
+    let colouring = |&choice: &Set| Colouring::kept_by(turns.transforms(turns.generators(choice)), goal, twists);
     let guess = |colouring: Colouring| {
         let first: f64 = orbits.cells.iter().map(|cells| colouring.on(cells).most_looks(goal)).product();
         (first.max(all / first), colouring)
@@ -73,11 +69,9 @@ pub(super) fn choose(task: &Rearranging, turns: &Turns, goal: &[Piece], budget: 
         let is_usable =
             |&(first, second): &(f64, f64)| first.min(second) > 1.0 && (first * second / all - 1.0).abs() < 1e-9;
         found.extend(sizes.filter(is_usable).map(|sizes| Subgroup { turns: kept, colouring, sizes: sizes.into() }));
-        if found.len() == MOST_USED {
+        if found.len() == MOST_COMPARED {
             break;
         }
     }
-    let best = found.iter().map(larger).fold(MOST_BOARDS, f64::min);
-    found.retain(|subgroup| larger(subgroup) <= best);
-    Ok(found)
+    Ok(found.into_iter().min_by(|a, b| larger(a).total_cmp(&larger(b))).filter(|it| larger(it) <= MOST_BOARDS))
 }

@@ -1,6 +1,11 @@
 //! The order of a permutation group, and membership of it: the Schreier–Sims method.
 
+mod matching;
+mod sampled;
+
+use matching::Matching;
 use num_bigint::BigUint;
+pub use sampled::{Reachable, Sampled};
 use task::{Error, Piece, Result, Transform};
 
 use super::Allowance;
@@ -32,6 +37,21 @@ struct Stabiliser {
     /// For each point of the base's orbit: a way there from the base, and the way back.
     ways: Vec<Option<Box<[Permutation; 2]>>>,
     orbit: Vec<u16>,
+}
+
+impl Stabiliser {
+    fn new(base: u16, points: usize) -> Self {
+        let mut level = Self { base, generators: Vec::new(), ways: vec![None; points], orbit: Vec::new() };
+        level.add_way((0..points as u16).collect());
+        level
+    }
+
+    fn add_way(&mut self, way: Permutation) {
+        let (reached, mut back) = (way[usize::from(self.base)], way.clone());
+        way.iter().enumerate().for_each(|(from, &to)| back[usize::from(to)] = from as u16);
+        self.ways[usize::from(reached)] = Some(Box::new([way, back]));
+        self.orbit.push(reached);
+    }
 }
 
 /// A point of a level's orbit and one of its generators, whose product is still to be looked at.
@@ -75,20 +95,18 @@ impl Chain {
         self.levels.iter().map(|level| 2 * level.orbit.len() + 4).sum::<usize>() * self.points
     }
 
+    fn empty(twists: &[u8]) -> Self {
+        let first_points = vec![None; twists.len()];
+        Self { first_points, twists: twists.to_vec(), points: 0, levels: Vec::new(), is_complete: false, work: 0 }
+    }
+
     fn build(
         generators: &[Transform],
         twists: &[u8],
         most_points: usize,
         mut goes_on: impl FnMut(&Self) -> bool,
     ) -> Self {
-        let mut chain = Self {
-            first_points: vec![None; twists.len()],
-            twists: twists.to_vec(),
-            points: 0,
-            levels: Vec::new(),
-            is_complete: false,
-            work: 0,
-        };
+        let mut chain = Self::empty(twists);
         // On a huge board, the generators that fit still give a lower bound.
         let fitting = generators.iter().take_while(|generator| chain.number_points(generator, most_points)).count();
         let mut work_items = Vec::new();
@@ -170,7 +188,7 @@ impl Chain {
 
     /// Whether an element takes `board` to `goal`. With identical pieces this backtracks.
     pub fn relates(&self, board: &[Piece], goal: &[Piece], twists: &[u8], allowance: &mut Allowance) -> Result<bool> {
-        Matching::new(self, self.colours(board, twists)).completes(0, &self.colours(goal, twists), allowance)
+        Matching::new(self, self.colours(board, twists)).completes(self, 0, &self.colours(goal, twists), allowance)
     }
 
     /// The number of elements that leave `board` looking as it does.
@@ -178,8 +196,10 @@ impl Chain {
         let (matching, mut count) = (Matching::new(self, self.colours(board, twists)), BigUint::from(1u8));
         for depth in 0..self.levels.len() {
             let mut ways = 0usize;
-            for colours in matching.choices(depth, &matching.wanted) {
-                ways += usize::from(colours == matching.wanted || matching.completes(depth + 1, &colours, allowance)?);
+            for colours in matching.choices(self, depth, &matching.wanted) {
+                ways += usize::from(
+                    colours == matching.wanted || matching.completes(self, depth + 1, &colours, allowance)?,
+                );
             }
             count *= ways;
         }
@@ -200,10 +220,7 @@ impl Chain {
         self.work += self.points * (self.levels.len() + 1 - depth);
         let Some(base) = first_moved(&generator).filter(|_| !self.sifts(depth, generator.clone())) else { return };
         if depth == self.levels.len() {
-            let identity: Permutation = (0..self.points as u16).collect();
-            let mut ways = vec![None; self.points];
-            ways[usize::from(base)] = Some(Box::new([identity.clone(), identity]));
-            self.levels.push(Stabiliser { base, generators: Vec::new(), ways, orbit: vec![base] });
+            self.levels.push(Stabiliser::new(base, self.points));
         }
         let level = &mut self.levels[depth];
         work_items.extend(level.orbit.iter().map(|&point| (depth, point, level.generators.len())));
@@ -220,70 +237,8 @@ impl Chain {
             follow_with(&mut way, &known[1]);
             return self.add_generator(depth + 1, way, work_items);
         }
-        let mut back = way.clone();
-        way.iter().enumerate().for_each(|(from, &to)| back[usize::from(to)] = from as u16);
-        level.ways[usize::from(reached)] = Some(Box::new([way, back]));
-        level.orbit.push(reached);
+        level.add_way(way);
         work_items.extend((0..level.generators.len()).map(|generator| (depth, reached, generator)));
-    }
-}
-
-/// A search through a chain for an element that gives each point a colour.
-struct Matching<'a> {
-    chain: &'a Chain,
-    wanted: Vec<Piece>,
-    /// For each level, and for none, the orbit of each point under the group from there on.
-    orbits: Vec<super::Orbits>,
-}
-
-impl<'a> Matching<'a> {
-    fn new(chain: &'a Chain, wanted: Vec<Piece>) -> Self {
-        let orbits = |generators: &[Permutation]| {
-            let pairs =
-                generators.iter().flat_map(|generator| generator.iter().map(|&point| usize::from(point)).enumerate());
-            super::Orbits::joining(chain.points, pairs)
-        };
-        Self {
-            chain,
-            wanted,
-            orbits: chain.levels.iter().map(|level| orbits(&level.generators)).chain([orbits(&[])]).collect(),
-        }
-    }
-
-    /// What becomes of `colours` by each way of a level that gives its base the right one.
-    fn choices(&self, depth: usize, colours: &[Piece]) -> impl Iterator<Item = Vec<Piece>> {
-        let level = &self.chain.levels[depth];
-        let points = level
-            .orbit
-            .iter()
-            .filter(move |&&point| colours[usize::from(point)] == self.wanted[usize::from(level.base)]);
-        let ways = points.filter_map(move |&point| level.ways[usize::from(point)].as_ref());
-        ways.map(move |ways| ways[0].iter().map(|&point| colours[usize::from(point)]).collect())
-    }
-
-    fn completes(&self, depth: usize, colours: &[Piece], allowance: &mut Allowance) -> Result<bool> {
-        allowance.spend(100 + 10 * colours.len())?;
-        // Each orbit must have the right colours already. A sum of their hashes tells nearly as well as sorting.
-        let hash = |colour: Piece| {
-            (u64::from(colour.kind) << 8 | u64::from(colour.twist))
-                .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-                .rotate_left(31)
-                .wrapping_pow(3)
-        };
-        let balance = |orbit: &Vec<usize>| {
-            orbit
-                .iter()
-                .fold(0u64, |sum, &point| sum.wrapping_add(hash(colours[point])).wrapping_sub(hash(self.wanted[point])))
-        };
-        if depth == self.chain.levels.len() || self.orbits[depth].cells.iter().any(|orbit| balance(orbit) != 0) {
-            return Ok(colours == self.wanted);
-        }
-        for colours in self.choices(depth, colours) {
-            if self.completes(depth + 1, &colours, allowance)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 }
 

@@ -47,9 +47,12 @@ impl Colouring {
     }
 
     pub fn of(&self, board: &[Piece]) -> impl Iterator<Item = Piece> {
-        self.cells
-            .iter()
-            .map(|&cell| self.images[usize::from(board[cell].kind)].twisted(board[cell].twist, &self.twists))
+        self.cells.iter().map(|&cell| self.image(board[cell]))
+    }
+
+    #[inline(always)]
+    pub fn image(&self, piece: Piece) -> Piece {
+        self.images[usize::from(piece.kind)].twisted(piece.twist, &self.twists)
     }
 
     pub fn on(&self, cells: &[Cell]) -> Self {
