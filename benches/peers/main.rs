@@ -3,6 +3,7 @@
 //! `cargo bench --bench peers -- --twsearch PATH --peg-solitaire PATH --slidy PATH --korf FOLDER`
 
 mod blocks;
+mod permutations;
 #[allow(unsafe_code)]
 mod process;
 mod sokoban;
@@ -30,6 +31,12 @@ struct Options {
     /// A program that prints the length of each Rush Hour board on its input, by the solver of fogleman/rush
     #[arg(long, value_name = "PATH")]
     rush: Option<PathBuf>,
+    /// A program that prints a solution of up to 20 moves for each cube scramble on its input, by the crate min2phase
+    #[arg(long, value_name = "PATH")]
+    min2phase: Option<PathBuf>,
+    /// The folder samples/main of twsearch
+    #[arg(long, value_name = "FOLDER")]
+    samples: Option<PathBuf>,
     /// A collection of Sokoban levels
     #[arg(long, value_name = "FILE")]
     levels: Option<PathBuf>,

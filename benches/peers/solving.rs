@@ -10,39 +10,39 @@ use serde_json::Value;
 use crate::Options;
 use crate::process::{Run, measure, measure_with_input};
 
-type Result<T> = std::result::Result<T, String>;
+pub type Result<T> = std::result::Result<T, String>;
 
 const CUBE_SCRAMBLE: &str = "L' U' L2 F R B L2 U2 F' U B' R B2";
 const LOOPOVER_BOARD: &str = "10 3 14 12 2 11 16 6 8 1 7 4 15 13 9 5";
 /// The 24-puzzles that took Korf and Felner the fewest nodes.
 const EASIEST: [&str; 5] = ["38", "40", "25", "32", "44"];
 
-struct Bench<'a> {
-    folder: &'a Path,
-    options: &'a Options,
+pub struct Bench<'a> {
+    pub folder: &'a Path,
+    pub options: &'a Options,
     runs: Cell<usize>,
 }
 
-fn text(error: impl ToString) -> String {
+pub fn text(error: impl ToString) -> String {
     error.to_string()
 }
 
-fn sum(run: &Run, field: &str) -> u64 {
+pub fn sum(run: &Run, field: &str) -> u64 {
     run.output.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()?[field].as_u64()).sum()
 }
 
-fn print_row(name: &str, ours: &Run, peer: Option<&Run>) {
+pub fn print_row(name: &str, ours: &Run, peer: Option<&Run>) {
     let peer =
         peer.map_or("– | –".into(), |peer| format!("{:.1} | {:.1}", peer.seconds, peer.seconds / ours.seconds));
     println!("| {name} | {:.2} | {} | {peer} |", ours.seconds, sum(ours, "nodes_expanded"));
 }
 
 impl Bench<'_> {
-    fn wants(&self, name: &str) -> bool {
+    pub fn wants(&self, name: &str) -> bool {
         name.contains(&self.options.only)
     }
 
-    fn file(&self, name: &str, contents: &str) -> Result<String> {
+    pub fn file(&self, name: &str, contents: &str) -> Result<String> {
         std::fs::write(self.folder.join(name), contents).map_err(text)?;
         Ok(name.into())
     }
@@ -55,7 +55,7 @@ impl Bench<'_> {
     }
 
     /// With `is_cold`, each run starts with no tables. Otherwise it has those of the last.
-    fn ours(&self, arguments: &[&str], is_cold: bool) -> Result<Run> {
+    pub fn ours(&self, arguments: &[&str], is_cold: bool) -> Result<Run> {
         measure(|| {
             let mut command = Command::new(env!("CARGO_BIN_EXE_movespace"));
             let cache =
@@ -190,6 +190,7 @@ pub fn run(folder: &Path, options: &Options) -> Result<()> {
     bench.beside_twsearch("Loopover 4x4 in 15", &loopover, |set| {
         format!("Scramble board\n{set}\n{LOOPOVER_BOARD}\nEnd\n")
     })?;
+    crate::permutations::run(&bench)?;
     if bench.wants("solve quickly") {
         println!("\n| Tiles | Boards | Moves over the Manhattan sum | Seconds a board |\n|---|--:|--:|--:|");
         [(5, 50), (10, 20), (20, 10), (50, 3), (100, 1)]

@@ -1,5 +1,6 @@
-//! Two phases, the gaps between neighbours, and `--at-most`, against exact searches that use neither.
+//! Phases, cosets, the gaps between neighbours, and `--at-most`, against exact searches that use none of them.
 
+use engine::machine::{StoreChoice, Tuning};
 use fastrand::Rng;
 use movespace::{Algorithm, Board, Heuristic, Limits, Metric, Outcome, Puzzle, SolveOptions, Solver};
 
@@ -40,7 +41,7 @@ fn phases_never_prove_too_much() {
                 engine::search::Problem::merged(&statement, &board.cells),
             );
             let mut attempt = engine::search::Attempt::new(&cells);
-            let found = engine::search::Method::find(&mut quick, &mut attempt, 0.02, &budget);
+            let found = engine::search::Method::find(&mut quick, &mut attempt, 1.0, &budget);
             let Ok(Some((steps, method))) = found else { panic!("{text}") };
             assert!(puzzle.goal.accepts(&puzzle.play(&board, &steps).unwrap().cells), "{text}");
             assert!(attempt.bound <= length && statement.length(&steps) >= length, "{text}");
@@ -58,6 +59,65 @@ fn the_cube_gets_kociembas_phases() {
         let solution = solver.solve(&scrambled(&cube, 100, rng)).unwrap();
         assert!(solution.outcome == Outcome::Solved && solution.length <= Some(22) && !solution.optimal);
         assert_eq!(solution.work.unwrap().method, "two phases, of 2,217,093,120 and 19,508,428,800 boards");
+    }
+}
+
+/// A Loopover with its cells in a random order. A row that shifts turns its pieces, if they have twists.
+fn disguised_loopover(side: usize, twists: u8, goal: impl Fn(usize) -> String, rng: &mut Rng) -> String {
+    let mut order = Vec::from_iter(0..side * side);
+    rng.shuffle(&mut order);
+    let mut text = String::new();
+    for line in 0..2 * side {
+        let twist = u8::from(line == 0 && twists > 1);
+        let cell = |index: usize| order[if line < side { line * side + index } else { index * side + line - side }];
+        let cycle =
+            Vec::from_iter((0..side).map(|index| format!("{}+{}", cell(index), if index < 2 { twist } else { 0 })));
+        text += &format!("m{line}x = {{ cycles = '({})' }}\n", cycle.join(" "));
+    }
+    let goal = Vec::from_iter((0..side * side).map(|cell| goal(order.iter().position(|&it| it == cell).unwrap())));
+    format!("rules = 'permute'\ntwists = {twists}\ngoal = '{}'\n[moves]\n{text}", goal.join(" "))
+}
+
+#[test]
+fn many_phases_serve_any_pieces_and_either_metric() {
+    let rng = &mut Rng::with_seed(5);
+    let distinct = disguised_loopover(5, 1, |cell| format!("p{cell}"), rng);
+    let twisted = disguised_loopover(5, 2, |cell| format!("p{cell}"), rng);
+    let twins = disguised_loopover(6, 1, |cell| format!("p{}", cell / 3), rng);
+    for (text, metric, most) in
+        [(distinct, Metric::Single, 40), (twisted, Metric::Multi, 70), (twins, Metric::Multi, 70)]
+    {
+        let puzzle = Puzzle::from_toml(&text).unwrap().with_metric(metric).unwrap();
+        let solution =
+            solver(&puzzle, with!(SolveOptions::default(), quick: true)).solve(&scrambled(&puzzle, 300, rng)).unwrap();
+        assert!(solution.length.unwrap() <= most, "{solution:?}");
+        assert!(solution.work.as_ref().unwrap().method.contains("phases, of about"), "{solution:?}");
+    }
+}
+
+#[test]
+fn cosets_never_overestimate() {
+    let load = |name: &str| Puzzle::load(name).unwrap();
+    for puzzle in [
+        load(CORNERS).with_metric(Metric::Multi).unwrap(),
+        load(CORNERS).with_moves(&["U", "R", "F"]).unwrap().with_metric(Metric::Single).unwrap(),
+        load("loopover:3x3").with_metric(Metric::Multi).unwrap(),
+    ] {
+        let (rng, mut exact) = (&mut Rng::with_seed(6), puzzle.solver(&Limits::default()));
+        let forced = |tier| {
+            let tuning = Tuning { store: Some(StoreChoice::Guided(tier)), acts_large: true, ..Tuning::default() };
+            let options = with!(SolveOptions::default(), algorithm: Algorithm::IdaStar, trace: true);
+            let mut solver = puzzle.solver(&Limits { tuning, ..Limits::default() }).with_options(&options).unwrap();
+            let work = solver.solve(&scrambled(&puzzle, 1, &mut Rng::with_seed(0))).unwrap().work.unwrap();
+            work.method.contains("cosets").then_some(solver)
+        };
+        let mut cosets = (0..6).rev().find_map(forced).unwrap();
+        for moves in (1..=9).cycle().take(45) {
+            let board = scrambled(&puzzle, moves, rng);
+            let solution = cosets.solve(&board).unwrap();
+            assert_eq!(solution.moves, exact.solve(&board).unwrap().moves, "{board}");
+            assert!(solution.trace.unwrap().iter().all(|step| Some(step.sum) <= solution.length), "{board}");
+        }
     }
 }
 

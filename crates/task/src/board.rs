@@ -30,6 +30,7 @@ impl Piece {
     }
 
     /// This piece turned by `amount`. `twists` has the number of orientations of each kind.
+    #[inline]
     pub fn twisted(self, amount: u8, twists: &[u8]) -> Self {
         if amount == 0 {
             return self;

@@ -40,6 +40,7 @@ impl Transform {
     }
 
     /// Like [`apply`](Self::apply), into a board that is there.
+    #[inline]
     pub fn apply_into(&self, board: &[Piece], twists: &[u8], after: &mut [Piece]) {
         for ((piece, &source), &twist) in after.iter_mut().zip(&self.source).zip(&self.twist) {
             *piece = board[usize::from(source)].twisted(twist, twists);

@@ -239,3 +239,22 @@ mod catalogue {
         }
     }
 }
+
+/// The chain of random elements, which guides the phases.
+#[test]
+fn sampled_chains_know_what_can_be_reached() {
+    let check = |puzzle: &Puzzle, rng: &mut Rng| {
+        let Some((goal, all)) = puzzle.goal().and_then(|goal| arrangements(&goal).map(|all| (goal, all))) else {
+            return skip();
+        };
+        let (task, budget) = (puzzle.single_task(&goal.legend), Budget::new(&Limits::default()));
+        let moves = Vec::from_iter(task.operators.iter().map(|it| task::Transform::of_operator(it, puzzle.cells())));
+        let reachable = engine::structure::Sampled::new(moves.iter(), &task, &goal.cells).reachable(&task);
+        let reached = search(&task, std::slice::from_ref(&goal.cells), |_| false).unwrap();
+        for board in (0..50).map(|_| rng.choice(&all).unwrap()).chain(reached.keys().rev().take(10)) {
+            assert_eq!(reachable.has(board, &budget), reached.contains_key(board), "{board:?}");
+        }
+    };
+    for_puzzles(60, puzzles::permute, check);
+    for_puzzles(60, puzzles::twisty, check);
+}

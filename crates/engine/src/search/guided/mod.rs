@@ -23,7 +23,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use best_first::BestFirst;
 use deepening::{Counters, Deepening, Round};
-pub(super) use estimator::{Estimator, Successors, room};
+pub(super) use estimator::{Candidate, Estimator, Successors, room};
 use gaps::Gaps;
 use plain::Plain;
 use pruning::Pruning;

@@ -21,7 +21,7 @@ use crate::machine::Budget;
 pub(super) struct Phases(Kind);
 
 enum Kind {
-    Two(TwoPhases),
+    Two(Box<TwoPhases>),
     Many(ManyPhases),
 }
 
@@ -30,7 +30,7 @@ impl Phases {
     pub fn new(problem: &Arc<Problem>, budget: &Budget) -> Result<Option<Self>> {
         let Some(turns) = Turns::of(problem).map(Arc::new) else { return Ok(None) };
         let kind = || match TwoPhases::new(problem, &turns, budget)? {
-            Some(two) => Ok(Some(Kind::Two(two))),
+            Some(two) => Ok(Some(Kind::Two(two.into()))),
             None => Ok(ManyPhases::new(problem, &turns, budget)?.map(Kind::Many)),
         };
         // Out of memory, but not out of time: the puzzle does without.

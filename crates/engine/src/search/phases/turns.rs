@@ -6,7 +6,7 @@ use crate::search::Problem;
 
 /// A set of turns.
 pub(super) type Set = u128;
-const MOST_TURNS: usize = Set::BITS as usize;
+pub(super) const MOST_TURNS: usize = Set::BITS as usize;
 /// The most orientations of all cells together.
 const MOST_POINTS: usize = 200;
 
@@ -31,6 +31,20 @@ pub(super) fn members(mut set: Set) -> impl Iterator<Item = usize> {
         set &= set.wrapping_sub(1);
         first
     })
+}
+
+/// The turns of `set` that pass a test. It does not branch on the results, so slow tests overlap.
+#[inline(always)]
+pub(super) fn those(set: Set, passes: impl Fn(usize) -> bool) -> Set {
+    let half = |mut rest: u64, first: usize| {
+        let mut kept = 0;
+        while rest != 0 {
+            kept |= u64::from(passes(first + rest.trailing_zeros() as usize)) << rest.trailing_zeros();
+            rest &= rest - 1;
+        }
+        Set::from(kept)
+    };
+    half(set as u64, 0) | half((set >> 64) as u64, 64) << 64
 }
 
 impl Turns {

@@ -33,9 +33,10 @@ impl Stabiliser {
     /// Adds a generator, and every point that the level can then reach.
     fn widen(&mut self, generator: Permutation) {
         self.generators.push(generator);
-        let mut next = 0;
+        let (known, mut next) = (self.orbit.len(), 0);
         while let Some(point) = self.orbit.get(next).map(|&point| usize::from(point)) {
-            for index in 0..self.generators.len() {
+            // The earlier generators have been tried on the points that were known.
+            for index in if next < known { self.generators.len() - 1 } else { 0 }..self.generators.len() {
                 let is_new = self.ways[usize::from(self.generators[index][point])].is_none();
                 if let Some(mut way) = self.ways[point].as_ref().filter(|_| is_new).map(|ways| ways[0].clone()) {
                     follow_with(&mut way, &self.generators[index]);
@@ -47,16 +48,23 @@ impl Stabiliser {
     }
 }
 
-/// Sifts an element through a level for each point, and says whether it was new.
+/// Sifts an element through a level for each point, and says whether it was new. Each level has the generators of all
+/// deeper ones too, so a chain that lacks anything lacks at least half of the group.
 fn absorb(levels: &mut [Option<Stabiliser>], mut rest: Permutation) -> bool {
-    for (base, level) in levels.iter_mut().enumerate() {
-        if usize::from(rest[base]) != base {
-            let level = level.get_or_insert_with(|| Stabiliser::new(base as u16, rest.len()));
-            let Some(ways) = &level.ways[usize::from(rest[base])] else {
-                level.widen(rest);
-                return true;
-            };
+    for base in 0..levels.len() {
+        let image = usize::from(rest[base]);
+        if let Some(ways) = levels[base].as_ref().filter(|_| image != base).and_then(|level| level.ways[image].as_ref())
+        {
             follow_with(&mut rest, &ways[1]);
+        } else if image != base {
+            if levels[base].is_none() {
+                let mut level = Stabiliser::new(base as u16, rest.len());
+                level.generators =
+                    levels[base..].iter().flatten().next().map_or(Vec::new(), |it| it.generators.clone());
+                levels[base] = Some(level);
+            }
+            levels[..=base].iter_mut().flatten().for_each(|level| level.widen(rest.clone()));
+            return true;
         }
     }
     false
@@ -134,12 +142,7 @@ impl Sampled {
         seen.map(digits).sum::<f64>() - true_ones.map(digits).sum::<f64>()
     }
 
-    pub fn reachable(mut self, task: &Task) -> Reachable {
-        // A matching takes each level's generators to make the whole group from there on.
-        for depth in (1..self.chain.levels.len()).rev() {
-            let deeper = self.chain.levels[depth].generators.clone();
-            self.chain.levels[depth - 1].generators.extend(deeper);
-        }
+    pub fn reachable(self, task: &Task) -> Reachable {
         let matching = Matching::new(&self.chain, self.colours);
         Reachable { chain: self.chain, matching, twists: task.twists_by_kind.clone() }
     }

@@ -12,7 +12,7 @@ use super::reduced::Reduced;
 use super::views::{Inverter, MOST_VIEWS, View};
 use crate::machine::{Budget, Instructions};
 use crate::search::Problem;
-use crate::search::guided::{Estimator, Successors, room};
+use crate::search::guided::{Candidate, Estimator, Successors, room};
 use crate::search::phases::turns::Turns;
 
 /// Patterns do better than a first phase of fewer boards.
@@ -109,7 +109,8 @@ impl Inverse {
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Probe {
-    indices: [u64; MOST_VIEWS],
+    /// In each view: the row and the column in the table, and later the index in place of the row.
+    entries: [[u32; 2]; MOST_VIEWS],
     candidate: u32,
     /// The least distance in the views so far.
     least: u32,
@@ -157,10 +158,18 @@ impl CosetBound {
         greatest.max(least + usize::from(self.has_every_move && least > 0))
     }
 
+    /// A child's coordinates in a view. Gathered in an array, they would stall the processor when they are read.
     #[inline(always)]
-    fn child(&self, parents: &[u64], parent: u32, step: u32, view: usize) -> Node {
-        let words = &parents[parent as usize * self.words() + view * NODE_WORDS..][..NODE_WORDS];
-        self.phase.after(&bytemuck::pod_read_unaligned(bytemuck::cast_slice(words)), self.turns[step as usize][view])
+    fn child(
+        &self,
+        parents: &[u64],
+        Candidate { parent, step, .. }: Candidate,
+        view: usize,
+    ) -> impl Iterator<Item = u16> {
+        let values: &[u16] =
+            bytemuck::cast_slice(&parents[parent as usize * self.words() + view * NODE_WORDS..][..NODE_WORDS]);
+        let (turn, width) = (self.turns[step as usize][view], self.phase.width);
+        values.iter().zip(&self.phase.coordinates).map(move |(&value, it)| it.after[usize::from(value) * width + turn])
     }
 
     #[inline(always)]
@@ -178,30 +187,27 @@ impl CosetBound {
         }
         for view in 0..views {
             for probe in probes.iter_mut() {
-                let candidate = candidates[probe.candidate as usize];
-                probe.indices[0] =
-                    self.table.index(&self.child(parents, candidate.parent, candidate.step, view)) as u64;
+                probe.entries[0] = self.table.locate(self.child(parents, candidates[probe.candidate as usize], view));
             }
+            probes.iter_mut().for_each(|probe| probe.entries[0][0] = self.table.index(probe.entries[0]));
             let mut kept = 0;
             for index in 0..probes.len() {
-                let distance = self.table.at(probes[index].indices[0] as usize);
+                let distance = self.table.at(probes[index].entries[0][0] as usize);
                 let least = probes[index].least.min(distance as u32);
-                probes[kept] = Probe { least, ..probes[index] };
+                (probes[kept].candidate, probes[kept].least) = (probes[index].candidate, least);
                 kept += usize::from(self.bound(distance, if view + 1 == views { least as usize } else { 0 }) <= most);
             }
             probes = &mut probes[..kept];
         }
+        let is_inverted = self.inverse.is_some() && most <= self.table.usual + 1;
+        nodes.clear();
         nodes.resize(probes.len() * words, 0);
         for (probe, node) in probes.iter_mut().zip(nodes.chunks_exact_mut(words)) {
             let candidate = candidates[probe.candidate as usize];
             let (own, bytes) = node.split_at_mut(views * NODE_WORDS);
             for (view, own) in own.chunks_exact_mut(NODE_WORDS).enumerate() {
-                bytemuck::cast_slice_mut(own).copy_from_slice(&self.child(
-                    parents,
-                    candidate.parent,
-                    candidate.step,
-                    view,
-                ));
+                let values = bytemuck::cast_slice_mut::<_, u16>(own).iter_mut();
+                values.zip(self.child(parents, candidate, view)).for_each(|(value, child)| *value = child);
             }
             let Some(inverse) = &self.inverse else { continue };
             let before: &[u8] =
@@ -209,23 +215,21 @@ impl CosetBound {
             let (bytes, after): (&mut [u8], _) =
                 (bytemuck::cast_slice_mut(bytes), &inverse.after[candidate.step as usize]);
             bytes.iter_mut().zip(before).for_each(|(byte, &before)| *byte = after[usize::from(before)]);
-            if most <= self.table.usual + 1 {
-                let hashes = inverse.hashes(bytes);
-                for (index, hashes) in
-                    probe.indices.iter_mut().zip(hashes.chunks(self.phase.coordinates.len())).take(views)
-                {
-                    let mut node = Node::default();
-                    for ((value, coordinate), &hash) in node.iter_mut().zip(&self.phase.coordinates).zip(hashes) {
-                        *value = coordinate.of_hash(hash).unwrap_or(0);
-                    }
-                    *index = self.table.index(&node) as u64;
+            if is_inverted {
+                let (hashes, coordinates) = (inverse.hashes(bytes), &self.phase.coordinates);
+                for (entry, hashes) in probe.entries.iter_mut().zip(hashes.chunks(coordinates.len())).take(views) {
+                    *entry = self
+                        .table
+                        .locate(coordinates.iter().zip(hashes).map(|(it, &hash)| it.of_hash(hash).unwrap_or(0)));
                 }
             }
         }
+        for probe in probes.iter_mut().filter(|_| is_inverted) {
+            probe.entries[..views].iter_mut().for_each(|entry| entry[0] = self.table.index(*entry));
+        }
         let mut kept = 0;
         for (index, probe) in probes.iter().enumerate() {
-            let distances = || probe.indices[..views].iter().map(|&index| self.table.at(index as usize));
-            let is_inverted = self.inverse.is_some() && most <= self.table.usual + 1;
+            let distances = || probe.entries[..views].iter().map(|entry| self.table.at(entry[0] as usize));
             if !is_inverted || self.bound(distances().max().unwrap_or(0), distances().min().unwrap_or(0)) <= most {
                 nodes.copy_within(index * words..(index + 1) * words, kept * words);
                 candidates[kept] = candidates[probe.candidate as usize];
@@ -249,7 +253,7 @@ impl Estimator for CosetBound {
     }
 
     fn nanoseconds(&self) -> f64 {
-        30.0
+        15.0
     }
 
     fn node(&self, board: &[Piece]) -> Option<Vec<u64>> {
@@ -264,7 +268,7 @@ impl Estimator for CosetBound {
 
     fn estimate(&self, node: &[u64]) -> usize {
         let nodes: &[Node] = bytemuck::cast_slice(&node[..self.views.len() * NODE_WORDS]);
-        let distances = || nodes.iter().map(|node| self.table.at(self.table.index(node)));
+        let distances = || nodes.iter().map(|node| self.table.of(node));
         self.bound(distances().max().unwrap_or(0), distances().min().unwrap_or(0))
     }
 

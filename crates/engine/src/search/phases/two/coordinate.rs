@@ -56,6 +56,24 @@ impl Coordinate {
         self.values.len()
     }
 
+    /// What each of the phase's `width` turns makes of a value.
+    #[inline(always)]
+    pub fn children(&self, value: u16, width: usize) -> &[u16] {
+        &self.after[usize::from(value) * width..][..width]
+    }
+
+    /// Whether its value tells that of `other`, as the places of a cube's corners may tell their twists.
+    pub fn tells(&self, other: &Self, width: usize) -> bool {
+        let mut told = vec![None; self.len()];
+        told[0] = Some(0);
+        // The values are numbered as they were met, so each is told before its turn.
+        (0..self.len()).all(|value| {
+            let theirs = other.children(told[value].unwrap_or(0), width);
+            let mut pairs = self.children(value as u16, width).iter().zip(theirs);
+            pairs.all(|(&own, &theirs)| *told[usize::from(own)].get_or_insert(theirs) == theirs)
+        })
+    }
+
     /// What a piece on a cell adds to the hash of a board.
     pub fn share(&self, cell: Cell, piece: Piece) -> u64 {
         self.colouring.cells.binary_search(&cell).map_or(0, |_| hash(cell, self.colouring.image(piece)))

@@ -32,7 +32,7 @@ use crate::machine::Budget;
 use crate::search::{Attempt, Problem};
 
 /// The moves that a search of the usual effort tries, once it has a solution. It may take ten times that for the first.
-const USUAL_TRIES: f64 = 1e7;
+const USUAL_TRIES: f64 = 1.5e7;
 /// The parts of a round that run side by side. It does not depend on the threads, so neither does the answer.
 const BATCH: usize = 6;
 /// A smaller batch is not worth waking the threads for.
@@ -136,14 +136,15 @@ impl TwoPhases {
             let firsts = if moves == 0 { 1 } else { turns.all.len() };
             let parts: Vec<_> = (0..firsts).flat_map(|first| starts.iter().map(move |start| (start, first))).collect();
             for batch in parts.chunks(BATCH) {
-                let is_hurried = best.is_some() || attempt.at_most.is_some();
+                let (settles, is_hurried) = (attempt.at_most.is_some(), best.is_some() || attempt.at_most.is_some());
                 let allowed = if is_hurried { usual } else { 10 * usual.max(USUAL_TRIES as u64) };
-                if tries >= allowed || moves >= shorter_than || (best.is_some() && attempt.at_most.is_some()) {
+                if tries >= allowed || moves >= shorter_than || (best.is_some() && settles) {
                     return Ok(best);
                 }
                 let share = (allowed - tries).div_ceil(BATCH as u64).min(USUAL_TRIES as u64 * 4);
                 let search = |&(start, first): &(&Start, usize)| {
                     let mut search = Search::new(self, &start.board, moves, shorter_than, share);
+                    search.settles = settles;
                     match moves {
                         0 if start.node == Node::default() => search.finish(0),
                         _ => search.descend::<0>(&start.node, 1 << first, moves, moves),
@@ -159,6 +160,10 @@ impl TwoPhases {
                 (tries, is_complete) = (tries + last_batch, is_complete && ends.iter().all(|end| end.2));
                 attempt.work.add(last_batch / turns.all.len() as u64, 0);
                 if let Some(found) = ends.into_iter().filter_map(|end| end.0).min_by_key(Vec::len) {
+                    // A board that has no solution can look solved to the coordinates.
+                    if self.problem.play(attempt.board, &found) != self.problem.sample {
+                        return Ok(None);
+                    }
                     (shorter_than, best) = (found.len(), Some(found));
                 }
             }

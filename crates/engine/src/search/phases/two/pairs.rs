@@ -4,7 +4,7 @@ use task::{Result, Task};
 
 use super::phase::{Node, Phase};
 use crate::machine::{Budget, Stored, TableName, Words};
-use crate::search::phases::turns::{Turns, members};
+use crate::search::phases::turns::{Set, Turns, members, those};
 
 const MOST_ENTRIES: usize = 5_000_000;
 const FAR: u8 = u8::MAX;
@@ -82,6 +82,21 @@ impl Pairs {
         let tables = budget.map(choose(phase).into_iter(), |pair| Table::new(phase, pair, &costs, task, budget))?;
         let greatest = |table: &Table| table.bytes().iter().map(|&distance| distance.wrapping_add(1)).max();
         Ok(Self { reach: tables.iter().filter_map(greatest).min().map_or(0, |it| usize::from(it) - 1), tables })
+    }
+
+    #[inline(always)]
+    pub fn near(&self, phase: &Phase, node: &Node, allowed: Set, is_near: impl Fn(usize, usize) -> bool) -> Set {
+        self.tables.iter().fold(allowed, |near, table @ Table { pair, strides, .. }| {
+            let children = |index: usize| phase.coordinates[index].children(node[index], phase.width);
+            let (rows, columns, bytes) = (children(pair[0]), children(pair[1]), table.bytes());
+            those(near, |turn| {
+                let place = phase.place(turn);
+                is_near(
+                    turn,
+                    bytes[usize::from(rows[place]) * strides[0] + usize::from(columns[place]) * strides[1]].into(),
+                )
+            })
+        })
     }
 
     #[inline(always)]

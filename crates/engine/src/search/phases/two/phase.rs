@@ -21,8 +21,6 @@ pub struct Phase {
     places: Vec<u8>,
     pub width: usize,
     pub coordinates: Vec<Coordinate>,
-    /// Those with one value, which a board must have all the same.
-    constants: Vec<Coordinate>,
 }
 
 pub enum Distances {
@@ -42,7 +40,7 @@ impl Phase {
         let carries = turns.transforms(set).flat_map(|turn| turn.to_operator().carries);
         let orbits = Orbits::joining(goal.len(), carries.map(|carry| (carry.from, carry.to)));
         let mut open: Vec<Colouring> = orbits.cells.iter().map(|cells| colouring.on(cells)).collect();
-        let (mut coordinates, mut constants) = (Vec::new(), Vec::new());
+        let (mut coordinates, width) = (Vec::<Coordinate>::new(), set.count_ones() as usize);
         while !open.is_empty() {
             let parts = std::mem::take(&mut open);
             let made = budget.map(parts.iter(), |part| match part.most_looks(goal) <= 8.0 * MOST_VALUES as f64 {
@@ -51,8 +49,11 @@ impl Phase {
             })?;
             for (part, coordinate) in parts.iter().zip(made) {
                 match (coordinate, part.halves(goal)) {
-                    (Some(constant), _) if constant.len() == 1 => constants.push(constant),
-                    (Some(coordinate), _) => coordinates.push(coordinate),
+                    (Some(new), _) if new.len() == 1 || coordinates.iter().any(|old| old.tells(&new, width)) => {}
+                    (Some(new), _) => {
+                        coordinates.retain(|old| !new.tells(old, width));
+                        coordinates.push(new);
+                    }
                     (None, Some(halves)) => open.extend(halves),
                     (None, None) => return Ok(None),
                 }
@@ -63,21 +64,26 @@ impl Phase {
         }
         let places =
             (0..turns.all.len()).map(|turn| members(set).filter(|&other| other < turn).count() as u8).collect();
-        Ok(Some(Self { turns: set, places, width: set.count_ones() as usize, coordinates, constants }))
+        Ok(Some(Self { turns: set, places, width, coordinates }))
     }
 
-    /// `None` if its turns cannot bring `board` home.
+    /// `None` if its turns cannot bring `board` home. Some other boards that they cannot have a node all the same.
     pub fn node(&self, board: &[Piece]) -> Option<Node> {
         let mut node = Node::default();
         for (value, coordinate) in node.iter_mut().zip(&self.coordinates) {
             *value = coordinate.of(board)?;
         }
-        self.constants.iter().all(|constant| constant.of(board).is_some()).then_some(node)
+        Some(node)
+    }
+
+    #[inline(always)]
+    pub fn place(&self, turn: usize) -> usize {
+        self.places[turn].into()
     }
 
     #[inline(always)]
     pub fn after(&self, node: &Node, turn: usize) -> Node {
-        let (mut child, place) = (Node::default(), usize::from(self.places[turn]));
+        let (mut child, place) = (Node::default(), self.place(turn));
         for ((child, &value), coordinate) in child.iter_mut().zip(node).zip(&self.coordinates) {
             *child = coordinate.after[usize::from(value) * self.width + place];
         }
@@ -96,8 +102,19 @@ impl Distances {
     #[inline(always)]
     pub fn of(&self, node: &Node) -> usize {
         match self {
-            Self::Whole(reduced) => reduced.at(reduced.index(node)),
+            Self::Whole(reduced) => reduced.of(node),
             Self::Pairs(pairs) => pairs.of(node),
+        }
+    }
+
+    /// Those of the `allowed` turns after which the phase may end, with so many `moves` in all. The children are looked
+    /// up together, so that their waits for memory overlap.
+    #[inline(always)]
+    pub fn near(&self, phase: &Phase, turns: &Turns, node: &Node, allowed: Set, moves: usize) -> Set {
+        let is_near = |turn: usize, distance: usize| distance + turns.cost(turn) <= moves;
+        match self {
+            Self::Whole(reduced) => reduced.near(phase, node, allowed, is_near),
+            Self::Pairs(pairs) => pairs.near(phase, node, allowed, is_near),
         }
     }
 

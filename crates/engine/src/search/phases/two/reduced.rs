@@ -11,7 +11,7 @@ use super::phase::{MOST_COORDINATES, Node, Phase};
 use super::views::View;
 use crate::machine::{Budget, Stored, TableName, Words, prefetch};
 use crate::search::Problem;
-use crate::search::phases::turns::{Turns, members};
+use crate::search::phases::turns::{MOST_TURNS, Set, Turns, members, those};
 
 const MOST_ROWS: usize = 1 << 22;
 const MOST_ENTRIES: usize = 1 << 29;
@@ -261,14 +261,42 @@ impl Reduced {
         Ok(Some(reduced))
     }
 
-    /// The index of a node's entry, which it starts to fetch.
+    /// The row and the column of some values of the coordinates. It starts to fetch the row's class.
     #[inline(always)]
-    pub fn index(&self, node: &Node) -> usize {
-        let row: u32 = node.iter().zip(self.classes.strides).map(|(&value, stride)| u32::from(value) * stride).sum();
+    pub fn locate(&self, values: impl Iterator<Item = u16>) -> [u32; 2] {
+        let (mut row, mut column) = (0, 0);
+        for (value, &stride) in values.zip(&self.classes.strides) {
+            row += u32::from(value) * stride;
+            column |= if stride == 0 { u32::from(value) } else { 0 };
+        }
+        prefetch(&self.classes.numbers, row as usize / 2);
+        [row, column]
+    }
+
+    /// The index of the entry for a row and a column, which it starts to fetch.
+    #[inline(always)]
+    pub fn index(&self, [row, column]: [u32; 2]) -> u32 {
         let (class, columns) = self.classes.of(row as usize);
-        let index = class * self.width + columns[usize::from(node[self.classes.column])] as usize;
+        let index = class * self.width + columns[column as usize] as usize;
         prefetch(&self.nibbles, index / 16);
-        index
+        index as u32
+    }
+
+    pub fn of(&self, node: &Node) -> usize {
+        self.at(self.index(self.locate(node.iter().copied())) as usize)
+    }
+
+    /// Here a turn is its own place, since the phase has them all.
+    #[inline(always)]
+    pub fn near(&self, phase: &Phase, node: &Node, allowed: Set, is_near: impl Fn(usize, usize) -> bool) -> Set {
+        let mut indices = [0u32; MOST_TURNS];
+        for ((coordinate, &value), &stride) in phase.coordinates.iter().zip(node).zip(&self.classes.strides) {
+            let children = coordinate.children(value, phase.width);
+            indices.iter_mut().zip(children).for_each(|(row, &child)| *row += u32::from(child) * stride);
+        }
+        let columns = phase.coordinates[self.classes.column].children(node[self.classes.column], phase.width);
+        members(allowed).for_each(|turn| indices[turn] = self.index([indices[turn], columns[turn].into()]));
+        those(allowed, |turn| is_near(turn, self.at(indices[turn] as usize)))
     }
 
     #[inline(always)]

@@ -13,6 +13,8 @@ pub struct Search<'a> {
     phases: &'a TwoPhases,
     /// Only shorter solutions are of interest.
     shorter_than: usize,
+    /// Whether the first of those will do.
+    pub settles: bool,
     longest_second: usize,
     pub tries_left: u64,
     path: Vec<usize>,
@@ -29,7 +31,18 @@ impl<'a> Search<'a> {
         // Long second phases cost more than the further first phases that make up for them.
         let longest_second = phases.distances[1].reach() + moves.saturating_sub(phases.distances[0].reach() + 2);
         let (path, boards) = (Vec::new(), board.repeat(moves + 1));
-        Self { phases, shorter_than, longest_second, tries_left, path, boards, known: 0, best: None, is_complete: true }
+        Self {
+            phases,
+            shorter_than,
+            settles: false,
+            longest_second,
+            tries_left,
+            path,
+            boards,
+            known: 0,
+            best: None,
+            is_complete: true,
+        }
     }
 
     /// Goes on by each of the `allowed` turns of a phase, to end it in just so many `moves`, of `total` in all.
@@ -37,10 +50,7 @@ impl<'a> Search<'a> {
         let TwoPhases { turns, phases, distances, .. } = self.phases;
         let (phase, allowed) = (&phases[PHASE], allowed & phases[PHASE].turns);
         self.tries_left = self.tries_left.saturating_sub(allowed.count_ones().into());
-        // All the children are looked up before any is gone into, so that their waits for memory overlap.
-        let is_near = |turn: usize| distances[PHASE].of(&phase.after(node, turn)) + turns.cost(turn) <= moves;
-        let near: Set = members(allowed).map(|turn| Set::from(is_near(turn)) << turn).sum();
-        for turn in members(near) {
+        for turn in members(distances[PHASE].near(phase, turns, node, allowed, moves)) {
             if self.tries_left == 0 || total >= self.shorter_than {
                 return;
             }
@@ -50,11 +60,16 @@ impl<'a> Search<'a> {
                 // A first phase that ends within the subgroup has ended before.
                 (0, 0) if phases[1].turns >> turn & 1 == 1 => {}
                 (0, 0) => self.finish(total),
-                (0, _) => (self.best, self.shorter_than) = (Some(self.path.clone()), total),
+                (0, _) => self.keep(total),
                 (left, _) => self.descend::<PHASE>(&phase.after(node, turn), turns.all[turn].followers, left, total),
             }
             self.path.pop();
         }
+    }
+
+    fn keep(&mut self, moves: usize) {
+        (self.best, self.shorter_than) = (Some(self.path.clone()), if self.settles { 0 } else { moves });
+        self.is_complete &= !self.settles;
     }
 
     /// The second phase, after a first of so many `moves`.
@@ -69,7 +84,7 @@ impl<'a> Search<'a> {
         self.known = self.path.len();
         let Some(node) = phases[1].node(&self.boards[self.known * cells..][..cells]) else { return };
         if node == Node::default() {
-            (self.best, self.shorter_than) = (Some(self.path.clone()), moves);
+            self.keep(moves);
         }
         let allowed = self.path.last().map_or(Set::MAX, |&last| turns.all[last].followers);
         for more in distances[1].of(&node).max(1)..=self.longest_second {

@@ -9,7 +9,7 @@ use task::{Piece, Rearranging, Result, Transform};
 
 use super::colouring::Colouring;
 use crate::machine::Budget;
-use crate::search::phases::turns::{Set, Turns, members};
+use crate::search::phases::turns::{Set, Turns, those};
 use crate::structure::{Allowance, Orbits, count_looks};
 
 const MOST_CANDIDATES: usize = 5_000;
@@ -63,8 +63,7 @@ pub(super) fn choose(task: &Rearranging, turns: &Turns, goal: &[Piece], budget: 
     // Parities and sums of twists make a guess too large, but seldom by this much.
     for (_, colouring) in ranked.into_iter().take_while(|it| it.0 <= 100.0 * MOST_BOARDS).take(MOST_EXAMINED) {
         let solved: Vec<Piece> = colouring.of(goal).collect();
-        let keeps = |&turn: &usize| turns.all[turn].transform.apply(&solved, &colouring.twists) == solved;
-        let kept: Set = members(turns.every()).filter(keeps).map(|turn| 1 << turn).sum();
+        let kept = those(turns.every(), |turn| turns.all[turn].transform.apply(&solved, &colouring.twists) == solved);
         let sizes = count(turns.every(), &solved, &colouring.twists)?.zip(count(kept, goal, twists)?);
         let is_usable =
             |&(first, second): &(f64, f64)| first.min(second) > 1.0 && (first * second / all - 1.0).abs() < 1e-9;
