@@ -21,8 +21,8 @@
 pub mod cli;
 
 pub use answers::{
-    Census, CensusOptions, Check, Closest, ComponentSize, Components, Count, Difficulty, GenerateOptions, Group, Level,
-    Levels, Outcome, Pack, Puzzle, Rating, Replay, SamplePath, Section, SimulateOptions, Simulation, Solution,
+    Census, CensusOptions, Check, Closest, ComponentSize, Components, Count, Cycle, Difficulty, GenerateOptions, Group,
+    Level, Levels, Outcome, Pack, Puzzle, Rating, Replay, SamplePath, Section, SimulateOptions, Simulation, Solution,
     SolutionMet, Solutions, Solver, TraceStep,
 };
 pub use engine::{Algorithm, Heuristic, Limits, Player, Progress, SolveOptions, Work};

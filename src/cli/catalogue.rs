@@ -61,6 +61,7 @@ pub(super) fn list(output: &mut Output) -> Done<Exit> {
 
 pub(super) fn show(arguments: &Show, output: &mut Output) -> Done<Exit> {
     let puzzle = Puzzles::new(&arguments.puzzle)?.for_board(None)?;
+    puzzle.check_one_goal()?;
     match arguments.format {
         Format::Toml => output.file(&puzzle.to_toml()),
         Format::Tws => output.file(&puzzle.to_tws()?),
@@ -83,7 +84,8 @@ fn picture(puzzle: &Puzzle, output: &mut Output) -> Done {
         .into_iter()
         .filter_map(|(caption, board)| Some((caption.to_owned(), board?)));
     let numbered = || Panel { caption: "cells".into(), lines: lay_out(puzzle, &numbers, widest) };
-    let mut panels = Vec::from_iter((!puzzle.presentation().look.is_upright()).then(numbered));
+    let mut panels =
+        Vec::from_iter((!puzzle.presentation().look.is_upright() && puzzle.faces.is_none()).then(numbered));
     panels.extend(Artist::new(puzzle).panels(&boards.collect::<Vec<_>>(), false));
     side_by_side(&panels, output)?;
     if let Some(edges) = &puzzle.shape.edges {
@@ -97,6 +99,20 @@ fn picture(puzzle: &Puzzle, output: &mut Output) -> Done {
     let named = puzzle.rules.named_moves();
     if named.is_empty() {
         return Ok(());
+    }
+    if !puzzle.named_goals.is_empty() {
+        let names = Vec::from_iter(puzzle.named_goals.iter().map(|(name, _)| task::printable(name.chars())));
+        output.line(format_args!("\nGoals with a name: {}", names.join(", ")))?;
+    }
+    if let Some(goal) = goal.filter(|_| puzzle.faces.is_some()) {
+        let after = |(name, operator): &(String, task::Operator)| {
+            (name.clone(), goal.with_cells(operator.apply(&goal.cells, &goal.legend.twists_by_kind())))
+        };
+        let boards = Vec::from_iter(named.iter().map(after));
+        output.line("\nAfter each move:")?;
+        let panels =
+            Artist::new(puzzle).panels(&Vec::from_iter(boards.iter().map(|(name, it)| (name.clone(), it))), false);
+        return side_by_side(&panels, output);
     }
     output.line("\nAfter each move, the cell that each piece came from:")?;
     let arrivals = |operator: &task::Operator| -> Vec<String> {

@@ -47,8 +47,7 @@ pub(super) fn run(arguments: &Arguments, member: Option<&Member>, output: &mut O
     let question = &arguments.question;
     // Only the first rank has standard input, and one that went on to the next board would lose step with the others.
     if team.size() > 1
-        && (question.boards.is_some()
-            || [&question.board, &question.puzzle.goal].iter().any(|name| name.as_deref() == Some("-")))
+        && (question.boards.is_some() || question.board.iter().chain(&question.puzzle.goal).any(|name| name == "-"))
     {
         return Err(Error::input("several ranks take neither a list of boards nor standard input")
             .with_help("name one board, or its file")

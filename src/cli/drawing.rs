@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use console::{Style, measure_text_width, style};
 use rules::{Look, Rgb, WALL};
-use task::{Cell, HOLE, Lattice};
+use task::{Cell, HOLE, Lattice, Transform};
 
 use super::output::{Done, Output};
 use super::sketches;
@@ -26,9 +26,11 @@ const PALETTE: [u8; 8] = [196, 208, 178, 34, 37, 33, 135, 201];
 const GAP: usize = 4;
 /// Boards with more cells than this between them would be a wall of text.
 const MOST_CELLS_DRAWN: usize = 10_000;
+/// Past so many stickers, only the first net and the last are drawn.
+const MOST_STICKERS_DRAWN: usize = 500;
 
 /// In the terminal's cube of 6 by 6 by 6 colours.
-fn nearest_colour(colour: Rgb) -> u8 {
+pub(super) fn nearest_colour(colour: Rgb) -> u8 {
     16 + colour.iter().fold(0, |number, part| 6 * number + part.saturating_sub(35) / 40)
 }
 
@@ -92,6 +94,9 @@ impl<'a> Artist<'a> {
 
     /// The pieces that differ from `before` are underlined.
     pub fn draw(&self, board: &Board, before: Option<&Board>, widest: usize) -> Vec<String> {
+        if let Some(faces) = &self.puzzle.faces {
+            return sketches::net(faces, &faces.colours(self.puzzle, board));
+        }
         let (marks, is_xsb) = (board.pieces(), board.legend.is_xsb());
         let (board, before, look) = (board.shown(), before.map(Board::shown), self.puzzle.presentation().look);
         let style = |cell: Cell| {
@@ -169,17 +174,56 @@ pub(super) struct Game<'a> {
     puzzle: Cow<'a, Puzzle>,
     board: Board,
     steps: Vec<usize>,
+    /// How many moves at the beginning and at the end cost nothing.
+    free: [usize; 2],
 }
 
 impl<'a> Game<'a> {
     pub fn new(puzzle: &'a Puzzle, board: &Board, moves: &[String]) -> Self {
         let posed = puzzle.rules.grid().and_then(|_| puzzle.pose(board).ok());
         let (puzzle, board) = posed.unwrap_or_else(|| (Cow::Borrowed(puzzle), board.clone()));
-        Self { steps: puzzle.steps_named(&board, moves), puzzle, board }
+        Self { steps: puzzle.steps_named(&board, moves), puzzle, board, free: [0; 2] }
+    }
+
+    /// The same game, where the moves of these names are free at both ends.
+    pub fn with_free(self, names: &[String]) -> Self {
+        let free = self.puzzle.rules.read_steps(&self.puzzle, &names.join(" "), &self.board).unwrap_or_default();
+        let free = [self.puzzle.undoing(&free).unwrap_or_default(), free].concat();
+        let are_free = Vec::from_iter(self.puzzle.group_steps(&self.steps).map(|run| free.contains(&run[0])));
+        let first = are_free.iter().take_while(|&&is_free| is_free).count();
+        Self { free: [first, are_free[first..].iter().rev().take_while(|&&is_free| is_free).count()], ..self }
+    }
+
+    pub fn length(&self) -> usize {
+        self.puzzle.group_steps(&self.steps).count() - self.free[0] - self.free[1]
+    }
+
+    /// The same for all games that differ only in the order of moves that commute.
+    pub fn normal_form(&self) -> Vec<usize> {
+        let (puzzle, twists) = (&self.puzzle, self.puzzle.legend.twists_by_cell());
+        let transform = |step: usize| Transform::of_operator(&puzzle.operators()[step], twists.len());
+        let commute =
+            |a, b| a != b && transform(a).then(&transform(b), &twists) == transform(b).then(&transform(a), &twists);
+        let (mut rest, mut sorted, is_group) =
+            (self.steps.clone(), Vec::new(), puzzle.single_task(&puzzle.legend).is_group());
+        let can_lead =
+            |rest: &[usize], index: usize| rest[..index].iter().all(|&other| is_group && commute(other, rest[index]));
+        while let Some(index) = (0..rest.len()).filter(|&index| can_lead(&rest, index)).min_by_key(|&index| rest[index])
+        {
+            sorted.push(rest.remove(index));
+        }
+        sorted
     }
 
     fn words(&self) -> Vec<String> {
-        self.puzzle.rules.notation(&self.puzzle, &self.board, &self.steps)
+        let mut words = self.puzzle.rules.notation(&self.puzzle, &self.board, &self.steps);
+        let counted = self.free[0]..words.len().saturating_sub(self.free[1]);
+        words
+            .iter_mut()
+            .enumerate()
+            .filter(|it| !counted.contains(&it.0))
+            .for_each(|(_, word)| *word = format!("({word})"));
+        words
     }
 
     pub fn notation(&self) -> String {
@@ -206,7 +250,13 @@ impl<'a> Game<'a> {
         }
         let boards: Vec<Board> = self.puzzle.boards_along(&self.board, &self.steps).collect();
         let captions = std::iter::once("start".to_owned()).chain(self.words());
-        side_by_side(&Artist::new(&self.puzzle).panels(&captions.zip(&boards).collect::<Vec<_>>(), true), output)
+        let mut shown: Vec<_> = captions.zip(&boards).collect();
+        if shown.len() > 2
+            && self.puzzle.faces.as_ref().is_some_and(|it| it.stickers.len() * shown.len() > MOST_STICKERS_DRAWN)
+        {
+            shown = vec![shown.remove(0), ("end".into(), &boards[boards.len() - 1])];
+        }
+        side_by_side(&Artist::new(&self.puzzle).panels(&shown, true), output)
     }
 }
 

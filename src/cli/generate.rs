@@ -14,7 +14,7 @@ use task::words::counted;
 use super::exit::Exit;
 use super::files::{lock, save};
 use super::inputs::{Puzzles, Text};
-use super::options::{Resources, Whole, positive, span};
+use super::options::{Resources, Whole, positive, seed, span};
 use super::output::{Done, Output, note};
 use super::watch::Watch;
 use crate::{Board, Difficulty, Error, GenerateOptions, Level, Pack, Puzzle, Result, Section};
@@ -44,8 +44,11 @@ pub(super) struct Generate {
     /// No two levels that are turned, mirrored or recoloured copies
     #[arg(long)]
     up_to_symmetry: bool,
-    /// The same seed gives the same levels
-    #[arg(long, value_name = "S", default_value_t = 0)]
+    /// Print moves that make each board from the goal; every board is as likely as any other
+    #[arg(long, conflicts_with = "pack")]
+    scrambles: bool,
+    /// The same seed gives the same levels; `random` takes a fresh one
+    #[arg(long, value_name = "S", default_value_t = 0, value_parser = seed)]
     seed: u64,
     /// Write the levels to a new pack
     #[arg(long, value_name = "FILE")]
@@ -94,6 +97,7 @@ pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> 
     options.count = arguments.count.unwrap_or(if arguments.pack.is_some() { LEVELS_IN_A_PACK } else { options.count });
     (options.rising, options.seed) = (arguments.rising || arguments.pack.is_some(), arguments.seed);
     (options.one_solution, options.up_to_symmetry) = (arguments.one_solution, arguments.up_to_symmetry);
+    options.scrambles = arguments.scrambles;
     let advise = |error: Error| match error.help() {
         None if error.kind() == crate::ErrorKind::Limit => {
             error.with_help("allow more, or ask for a smaller `--depth`")
@@ -126,12 +130,17 @@ pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> 
         // With its length as a comment, a line is a board that `--boards` reads.
         if output.is_json {
             output.json(level)
+        } else if let Some(scramble) = &level.scramble {
+            output.line(scramble)
         } else {
             let comment = if puzzle.rules.grid().is_some() { "//" } else { "#" };
             output.line(format_args!("{}  {}", level.board, style(format!("{comment} {}", describe(level))).dim()))
         }?;
     }
     output.flush()?;
+    if arguments.scrambles {
+        note(&format!("these are the scrambles of `--seed {}`; `--seed random` draws fresh ones", arguments.seed));
+    }
     drawn.shortfall.inspect(|shortfall| note(shortfall));
     if !drawn.uniform {
         note("the puzzle is too large to draw these levels evenly, so some boards were likelier than others");

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rules::{ListReader, Position, TILE_GOALS, normalise, read_file, read_stream, tile_size};
 
 use super::exit::Exit;
-use super::options::{PuzzleOptions, Question};
+use super::options::{PuzzleOptions, Question, names};
 use super::output::{Done, Failure, Output, complain, flag, note};
 use super::watch::{Watch, is_interrupted};
 use crate::{Board, Error, Puzzle, Result};
@@ -60,7 +60,7 @@ impl Text {
 /// Makes the puzzle that the options describe. Plain `tiles` is another puzzle for each size of board.
 pub(super) struct Puzzles<'a> {
     options: &'a PuzzleOptions,
-    goal: Option<Text>,
+    goals: Vec<Text>,
     last: Option<(String, Rc<Puzzle>)>,
     /// The last puzzle as a position changed it, so that the next positions can share its solver.
     changed: Option<Rc<Puzzle>>,
@@ -68,8 +68,8 @@ pub(super) struct Puzzles<'a> {
 
 impl<'a> Puzzles<'a> {
     pub fn new(options: &'a PuzzleOptions) -> Result<Self> {
-        let goal = options.goal.as_deref().map(|goal| Text::given(goal, "goal")).transpose()?;
-        Ok(Self { options, goal, last: None, changed: None })
+        let goals = options.goal.iter().map(|goal| Text::given(goal, "goal")).collect::<Result<_>>()?;
+        Ok(Self { options, goals, last: None, changed: None })
     }
 
     fn takes_any_size(&self) -> bool {
@@ -77,7 +77,7 @@ impl<'a> Puzzles<'a> {
     }
 
     pub fn for_board(&mut self, board: Option<&Text>) -> Result<Rc<Puzzle>> {
-        let name = match board.or(self.goal.as_ref().filter(|goal| !TILE_GOALS.contains(&goal.text.trim()))) {
+        let name = match board.or(self.goals.iter().find(|goal| !TILE_GOALS.contains(&goal.text.trim()))) {
             _ if !self.takes_any_size() => self.options.puzzle.clone(),
             Some(text) => text.read(tile_size).map(|(rows, columns)| format!("tiles:{rows}x{columns}"))?,
             None => {
@@ -95,15 +95,11 @@ impl<'a> Puzzles<'a> {
         let PuzzleOptions { empty, finish, metric, moves, letters, .. } = self.options;
         let mut puzzle = Puzzle::load(name)?;
         if let Some(moves) = moves {
-            let names: Vec<&str> = moves
-                .split(|letter: char| letter == ',' || letter.is_whitespace())
-                .filter(|name| !name.is_empty())
-                .collect();
-            puzzle = puzzle.with_moves(&names).map_err(|error| error.about("--moves"))?;
+            puzzle = puzzle.with_moves(&Vec::from_iter(names(moves))).map_err(|error| error.about("--moves"))?;
         }
-        if let Some(goal) = &self.goal {
-            puzzle = goal.read(|text| puzzle.0.read_goal(text)).map(Puzzle)?;
-        }
+        let each =
+            self.goals.iter().map(|goal| goal.read(|text| puzzle.0.clone().read_goal(text))).collect::<Result<_>>()?;
+        puzzle = Puzzle(puzzle.0.with_any_of(each));
         if let Some(cells) = empty {
             puzzle = puzzle.with_empty(cells).map_err(|error| error.about("--empty"))?;
         }
@@ -169,7 +165,7 @@ pub(super) fn for_each_board(
     output: &mut Output,
     mut answer: impl FnMut(&Job, &mut Output) -> Done<Exit>,
 ) -> Done<Exit> {
-    if question.puzzle.goal.as_deref() == Some("-")
+    if question.puzzle.goal.iter().any(|goal| goal == "-")
         && [&question.board, &question.boards].iter().any(|name| name.as_deref() == Some("-"))
     {
         return Err(Error::input("the goal and the board cannot both come from standard input")

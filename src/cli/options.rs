@@ -15,9 +15,9 @@ use crate::Metric;
 pub(super) struct PuzzleOptions {
     /// A .toml, .tws or KPuzzle .json file, or a built-in (see `movespace list`)
     pub puzzle: String,
-    /// Another goal: a board or a file; for tiles also standard, snail or blank-first
+    /// Another goal: a board, a file, or a name like cross or snail; if it is repeated, any one will do
     #[arg(long, value_name = "GOAL", help_heading = "Changing the puzzle")]
-    pub goal: Option<String>,
+    pub goal: Vec<String>,
     /// For pegs: start full but for these holes, like 0,4
     #[arg(long, value_name = "CELLS", value_delimiter = ',', value_parser = cell, help_heading = "Changing the puzzle")]
     pub empty: Option<Vec<usize>>,
@@ -38,7 +38,7 @@ pub(super) struct PuzzleOptions {
 impl PuzzleOptions {
     pub fn changes_anything(&self) -> bool {
         let Self { puzzle: _, letters: _, goal, empty, finish, metric, moves } = self;
-        goal.is_some() || empty.is_some() || finish.is_some() || metric.is_some() || moves.is_some()
+        !goal.is_empty() || empty.is_some() || finish.is_some() || metric.is_some() || moves.is_some()
     }
 }
 
@@ -112,6 +112,18 @@ pub(super) fn span(text: &str) -> Result<std::ops::RangeInclusive<usize>, &'stat
     let (first, last) = text.split_once("..").or_else(|| text.split_once('-')).unwrap_or((text, text));
     let ends = first.parse().ok().zip(last.parse().ok()).filter(|(first, last)| first <= last);
     ends.map(|(first, last)| first..=last).ok_or("write a number, or a rising range like 3..6")
+}
+
+/// Names with commas or spaces between them.
+pub(super) fn names(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| letter == ',' || letter.is_whitespace()).filter(|name| !name.is_empty())
+}
+
+pub(super) fn seed(text: &str) -> Result<u64, &'static str> {
+    match text {
+        "random" => Ok(fastrand::u32(..).into()),
+        _ => text.parse().map_err(|_| "write a whole number, or `random`"),
+    }
 }
 
 pub(super) fn positive(text: &str) -> Result<usize, &'static str> {

@@ -62,3 +62,20 @@ pub(super) fn stacks(board: &Board, are_discs: bool, look: impl Fn(Cell) -> Styl
     }
     lines.iter().map(|line| line.trim_end().to_owned()).collect()
 }
+
+/// The faces unfolded. Each sticker has the name of the face that it belongs on, so the text can be read back.
+pub(super) fn net(faces: &rules::Faces, colours: &[usize]) -> Vec<String> {
+    let ((places, width), palette) = (faces.grid(), faces.palette());
+    let mut stickers: Vec<_> = places.into_iter().zip(colours).collect();
+    stickers.sort_unstable();
+    let mut lines = vec![(String::new(), 0); stickers.last().map_or(0, |((row, _), _)| row + 1)];
+    for ((row, column), &colour) in stickers {
+        let name =
+            faces.faces.get(colour).map_or(if colour == faces.faces.len() { "." } else { "*" }, |face| &face.name);
+        let style = Style::new().color256(16).on_color256(super::drawing::nearest_colour(palette[colour]));
+        let (line, filled) = &mut lines[row];
+        *line += &format!("{:1$}{2}", "", column.saturating_sub(*filled), style.apply_to(format!("{name:width$}")));
+        *filled = column.max(*filled) + width;
+    }
+    lines.into_iter().map(|(line, _)| line).collect()
+}

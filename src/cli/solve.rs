@@ -7,12 +7,13 @@ use clap::Args;
 use console::style;
 use engine::structure::has_wrong_parity;
 use rules::TILE_GOALS;
+use rustc_hash::FxHashSet;
 use task::words::{counted, grouped};
 
 use super::drawing::{Artist, Game, side_by_side, title};
 use super::exit::Exit;
 use super::inputs::{Job, for_each_board, start_of};
-use super::options::{Question, named, positive};
+use super::options::{Question, named, names, positive};
 use super::output::{Done, Output};
 use crate::{Algorithm, Board, Heuristic, Metric, Outcome, Puzzle, Result, Solution, Solutions, SolveOptions, Solver};
 
@@ -24,6 +25,12 @@ pub(super) struct Arguments {
     /// Like --all, but stop after this many
     #[arg(long, value_name = "N", value_parser = positive)]
     limit: Option<usize>,
+    /// Like --all, and then the solutions that are up to K moves longer
+    #[arg(long, value_name = "K", conflicts_with_all = ["quick", "at_most", "trace"])]
+    slack: Option<usize>,
+    /// Let these moves cost nothing before the first counted move and after the last, like U
+    #[arg(long, value_name = "MOVES", conflicts_with = "trace")]
+    free: Option<String>,
     /// Settle for a short solution, soon; with --time-limit, improve it until then
     #[arg(long, conflicts_with_all = ["all", "limit", "algorithm", "heuristic"])]
     quick: bool,
@@ -82,7 +89,8 @@ pub(super) fn verdict(outcome: Outcome, reason: Option<&str>, lower_bound: Optio
 /// Adds to the reason why a board of tiles is unsolvable that one of the usual goals would suit it.
 fn suggest_goals(puzzle: &Puzzle, board: &Board, outcome: Outcome, reason: Option<&mut String>) {
     // On a rectangle with room to turn, parity alone decides.
-    let is_roomy = puzzle.rectangle().is_some_and(|(rows, columns)| rows > 1 && columns > 1);
+    let is_roomy =
+        puzzle.alternatives.is_empty() && puzzle.rectangle().is_some_and(|(rows, columns)| rows > 1 && columns > 1);
     let Some(reason) = reason.filter(|_| outcome == Outcome::Unsolvable && is_roomy) else {
         return;
     };
@@ -99,11 +107,12 @@ fn suggest_goals(puzzle: &Puzzle, board: &Board, outcome: Outcome, reason: Optio
 
 pub(super) fn solve(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
     let mut solvers = Solvers::default();
-    let most = arguments.limit.or(arguments.all.then_some(usize::MAX));
+    let most = arguments.limit.or((arguments.all || arguments.slack.is_some()).then_some(usize::MAX));
     let Arguments { algorithm, heuristic, quick, trace, .. } = *arguments;
     let mut options = SolveOptions::default();
     (options.algorithm, options.heuristic, options.quick, options.trace) = (algorithm, heuristic, quick, trace);
-    options.at_most = arguments.at_most;
+    (options.at_most, options.slack) = (arguments.at_most, arguments.slack);
+    options.free = arguments.free.iter().flat_map(|text| names(text)).map(str::to_owned).collect();
     for_each_board(&arguments.question, output, |job, output| {
         let (board, solver) = (job.board.map_or_else(|| start_of(job.puzzle), Ok)?, solvers.of(job, &options)?);
         job.scramble.inspect(|scramble| solver.remember(scramble));
@@ -112,7 +121,7 @@ pub(super) fn solve(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
             None => job.watch.during(|| solver.solve(board))?,
             Some(most) => match job.watch.during(|| solver.solutions(board))? {
                 solutions if solutions.first().outcome == Outcome::Solved => {
-                    return stream(job, board, solutions, (most, began), output);
+                    return stream(job, board, solutions, (most, began, &options), output);
                 }
                 solutions => solutions.first().clone(),
             },
@@ -124,7 +133,15 @@ pub(super) fn solve(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
         } else {
             // A list stays one short line a board, unless the search itself is what is being looked at.
             let shows_work = job.number.is_none() || algorithm != Algorithm::Auto || heuristic != Heuristic::Auto;
-            print_solution(job, board, &solution, describe_work(&solution, began).filter(|_| shows_work), output)?;
+            let game = solution.moves.as_ref().or(solution.closest.as_ref().map(|closest| &closest.moves));
+            let game = game.map(|moves| Game::new(job.puzzle, board, moves).with_free(&options.free));
+            print_solution(
+                job,
+                (board, game),
+                &solution,
+                describe_work(&solution, began).filter(|_| shows_work),
+                output,
+            )?;
         }
         Ok(solution.outcome.into())
     })
@@ -149,7 +166,13 @@ fn describe_work(solution: &Solution, began: Instant) -> Option<String> {
     Some(format!("By {}: {expanded} expanded, at most {held} held, {:.3} s", work.method, seconds(began)))
 }
 
-fn print_solution(job: &Job, board: &Board, solution: &Solution, work: Option<String>, output: &mut Output) -> Done {
+fn print_solution(
+    job: &Job,
+    (board, game): (&Board, Option<Game>),
+    solution: &Solution,
+    work: Option<String>,
+    output: &mut Output,
+) -> Done {
     let (reason, least) =
         (solution.reason.as_deref().unwrap_or_default(), solution.lower_bound.map_or(String::new(), grouped));
     let headline = match solution.length {
@@ -166,7 +189,7 @@ fn print_solution(job: &Job, board: &Board, solution: &Solution, work: Option<St
             let reason = if reason.is_empty() { "not proved shortest" } else { reason };
             format!("solved in {}; {reason}. No solution has fewer than {least}", counted(length, "move"))
         }
-        Some(0) => "already solved".to_owned(),
+        Some(0) if solution.moves.as_ref().is_none_or(Vec::is_empty) => "already solved".to_owned(),
         Some(length) if job.number.is_some() => counted(length, "move"),
         // Every solution of a peg game has the same number of jumps.
         Some(length) if job.puzzle.rules.is_solitaire() && job.puzzle.metric == Metric::Single => {
@@ -179,8 +202,6 @@ fn print_solution(job: &Job, board: &Board, solution: &Solution, work: Option<St
         true => format!("The fewest pegs that can be left is {}", closest.pegs),
         false => format!("{} can be left; fewer was not ruled out", counted(closest.pegs, "peg")),
     });
-    let moves = solution.moves.as_ref().or(solution.closest.as_ref().map(|closest| &closest.moves));
-    let game = moves.map(|moves| Game::new(job.puzzle, board, moves));
     if let Some(number) = job.number {
         if let Some(key) = job.puzzle.rules.key(job.puzzle, board).filter(|_| number == 1) {
             super::output::note(key);
@@ -215,7 +236,7 @@ fn stream(
     job: &Job,
     board: &Board,
     mut solutions: Solutions,
-    (most, began): (usize, Instant),
+    (most, began, options): (usize, Instant, &SolveOptions),
     output: &mut Output,
 ) -> Done<Exit> {
     let mut summary = solutions.first().clone();
@@ -223,17 +244,25 @@ fn stream(
     if output.is_json {
         output.write("{\"sequences\":[")?;
     } else {
-        output.line(style(format!("{}the shortest solutions, of {length}", heading(job))).bold())?;
+        let longer = options.slack.map_or(String::new(), |slack| format!(", and those up to {slack} longer"));
+        output.line(style(format!("{}the shortest solutions, of {length}{longer}", heading(job))).bold())?;
         job.puzzle.rules.key(job.puzzle, board).map_or(Ok(()), |key| output.line(style(key).dim()))?;
         output.line("")?;
     }
     let (mut count, mut flushed) = (0usize, None::<Instant>);
+    let mut shown = FxHashSet::default();
     for moves in solutions.by_ref().take(most) {
         match moves {
             Ok(moves) if output.is_json => {
                 output.write(if count > 0 { "," } else { "" }).and_then(|()| output.value(&moves))?
             }
-            Ok(moves) => output.line(Game::new(job.puzzle, board, &moves).notation())?,
+            Ok(moves) => match Game::new(job.puzzle, board, &moves).with_free(&options.free) {
+                game if options.slack.is_none() => output.line(game.notation())?,
+                game if shown.insert(game.normal_form()) => {
+                    output.line(format_args!("{:>3}  {}", game.length(), game.notation()))?
+                }
+                _ => {}
+            },
             Err(error) if Exit::from(&error) == Exit::Stopped => {
                 (summary.outcome, summary.reason, summary.lower_bound) =
                     (Outcome::Stopped, Some(error.message().into()), summary.length);
@@ -255,7 +284,13 @@ fn stream(
     } else {
         let ending = summary.reason.as_deref().unwrap_or("there are more");
         let ending = if is_complete { String::new() } else { format!(" shown; {ending}") };
-        output.line(format_args!("\n{}{ending}", counted(count, "solution")))?;
+        let orders = match shown.len() {
+            shown if shown == 0 || shown == count => String::new(),
+            shown => {
+                format!("\nThey come to these {} when the order of moves that commute is ignored.", grouped(shown))
+            }
+        };
+        output.line(format_args!("\n{}{ending}{orders}", counted(count, "solution")))?;
     }
     Ok(summary.outcome.into())
 }

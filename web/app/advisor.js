@@ -3,6 +3,7 @@
 import { button, counted, html } from "./dom.js";
 import { spoken } from "./drawing.js";
 import { ask } from "./engine.js";
+import { runs, spell } from "./notation.js";
 
 export class Advisor {
   /**
@@ -18,7 +19,7 @@ export class Advisor {
 
   /**
    * @param {import("./game.js").Game} game
-   * @param {import("./board.js").Board} board
+   * @param {import("./board.js").Board | import("./solid-board.js").SolidBoard} board
    * @param {import("./status.js").Status} status
    */
   constructor(game, board, status) {
@@ -146,6 +147,14 @@ export class Advisor {
       const rest = `. You can finish with a total of ${counted(end.length, "move")}${optimal ? "" : ", perhaps fewer"}.`;
       board.hint(moves[0]);
       this.status.say("hint", html("span", {}, what, where, rest));
+    });
+  }
+
+  stepThrough() {
+    return this.#search(async ({ moves }) => {
+      const steps = moves.flatMap(({ steps }) => steps);
+      await this.game.lineUp(runs(steps));
+      this.status.say("hint", `${spell(this.board.scene, steps)}. Redo makes each move, and Undo takes it back.`);
     });
   }
 

@@ -12,6 +12,7 @@ import {
   piece,
   placedAt,
   spoken,
+  trip,
 } from "./drawing.js";
 import { shake, translation, travel } from "./motion.js";
 
@@ -26,6 +27,7 @@ export class Board {
   #pieces = new Map();
   #layer = svg("g", { "aria-hidden": "true" });
   #arrows = svg("g", { "aria-hidden": "true" });
+  #trips = svg("g", { "aria-hidden": "true" });
 
   #choices = html("div", { class: "plain choices", role: "group", "aria-label": "Which move?" });
 
@@ -54,7 +56,7 @@ export class Board {
     this.picture = svg("svg", { class: `board ${scene.shape}`, viewBox, role: "group", "aria-label": "The board" });
     const layers =
       scene.shape === "block" || scene.marksTargets ? [goalMarks(scene), this.#layer] : [this.#layer, goalMarks(scene)];
-    fill(this.picture, ground(scene), ...layers, ...this.cells, ...drawn, this.#arrows);
+    fill(this.picture, ground(scene), ...layers, ...this.cells, ...drawn, this.#arrows, this.#trips);
     this.picture.style.maxWidth = `min(${width * MOST_ZOOM}px, var(--board-height) * ${width / height})`;
     const buttons = plain.length > 0 && html("div", { class: "plain", role: "group", "aria-label": "Moves" }, ...plain);
     this.element = html("div", { class: "stage" }, this.picture, buttons, this.#choices);
@@ -111,6 +113,17 @@ export class Board {
   mark(name, cells) {
     const chosen = new Set(cells);
     for (const [cell, element] of this.cells.entries()) element.classList.toggle(name, chosen.has(cell));
+  }
+
+  /** @param {number} [step] The named move whose pieces to show, and where they go. */
+  point(step) {
+    const { centres, controls } = this.scene;
+    const { pulls = [], trips = [] } = step === undefined ? {} : controls[step];
+    this.mark(
+      "previewed",
+      pulls.map(([cell]) => cell),
+    );
+    fill(this.#trips, ...trips.map(([from, to, twist]) => trip(centres[from], centres[to], twist)));
   }
 
   /** @param {Offer} [offer] The move to point out, if any. */

@@ -43,3 +43,28 @@ export function carry({ centres, stacks }, offers, cell, way) {
     point: nearest([place.point, ...beside.map(towards)], (point) => distance(point, wanted)),
   };
 }
+
+/**
+ * The fewest repeats of a named move that take the piece on `cell` to where it was dropped. Several moves may tie.
+ * @param {Scene} scene
+ * @param {number} cell
+ * @param {Point} way
+ */
+export function dropped({ centres, controls }, cell, way) {
+  const target = nearest([...centres.keys()], (other) =>
+    distance(centres[other], [centres[cell][0] + way[0], centres[cell][1] + way[1]]),
+  );
+  const runs = controls.flatMap(({ step, trips }) => {
+    const next = new Map(trips.map(([from, to]) => [from, to]));
+    const run = [step];
+    let at = next.get(cell) ?? cell;
+    for (; at !== cell && at !== target; at = next.get(at) ?? cell) run.push(step);
+    return at === cell ? [] : [run];
+  });
+  const fewest = runs.filter((run) => runs.every((other) => other.length >= run.length));
+  // A move and its inverse may come to the same half turn.
+  return fewest.filter(
+    ([step], index) =>
+      fewest[0].length === 1 || !controls[step].name.endsWith("'") || fewest[index - 1]?.[0] !== step - 1,
+  );
+}

@@ -1,6 +1,7 @@
 // Boards as SVG. Neighbouring cells are UNIT apart.
 
 import { svg } from "./dom.js";
+import { stillSolid } from "./solid-drawing.js";
 
 export const UNIT = 100;
 const LETTERS = new Intl.Segmenter();
@@ -238,6 +239,7 @@ export function bounds(scene, more = []) {
  * @param {string} [blank] Stands on the cells that the picture leaves open.
  */
 export function still(scene, picture, label, blank) {
+  if (scene.solid) return stillSolid(scene.solid, picture, label);
   const kinds = picture.map((standing) => standing?.[0]);
   const drawn = new Set(drawnCells(scene, kinds));
   const pieces = picture.map((standing, cell) => {
@@ -270,6 +272,30 @@ export function arrow(from, to) {
   const d = `M34 0H${length - 8}m-18-18l18 18-18 18`;
   const lines = ["halo", "line"].map((name) => svg("path", { class: name, d }));
   return svg("g", { class: "arrow", transform: `translate(${scaled(from)}) rotate(${angle})` }, ...lines);
+}
+
+/**
+ * Where a piece goes, and how far it turns. The arrow is bent, to pass the cells between.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} twist
+ */
+export function trip(from, to, twist) {
+  const [[x, y], [toX, toY]] = [scaled(from), scaled(to)];
+  const far = Math.hypot(toX - x, toY - y);
+  const share = far && Math.min(0.7, 130 / far);
+  const [bendX, bendY] = [(x + toX) / 2 + (toY - y) * share, (y + toY) / 2 - (toX - x) * share];
+  const angle = Math.atan2(toY - bendY, toX - bendX);
+  /** @type {(turn: number, back: number) => string} */
+  const before = (turn, back) => `${toX - back * Math.cos(angle + turn)} ${toY - back * Math.sin(angle + turn)}`;
+  const d = `M${x} ${y}Q${bendX} ${bendY} ${before(0, 26)}M${before(0.3, 46)}L${before(0, 26)}L${before(-0.3, 46)}`;
+  const lines = far > 0 ? ["halo", "line"].map((name) => svg("path", { class: name, d })) : [];
+  return svg(
+    "g",
+    { class: "arrow trip" },
+    ...lines,
+    twist > 0 && svg("text", { x: toX + 24, y: toY + 46 }, `+${twist}`),
+  );
 }
 
 /**

@@ -2,10 +2,12 @@
 
 import { button, copyable, dialog, html } from "./dom.js";
 import { ask, EngineError } from "./engine.js";
+import { enterButton } from "./entering.js";
 import { levelChips, levelName } from "./gallery.js";
 import { Game } from "./game.js";
 import { figure, GameView } from "./game-view.js";
 import { boardLink, entries, levelLink, packLink, workshopLink } from "./links.js";
+import { hasNames } from "./notation.js";
 import { progress, record, visit } from "./progress.js";
 
 const GRADES = { easy: "Easy", medium: "Medium", hard: "Hard", hardest: "Hardest" };
@@ -83,7 +85,12 @@ async function gamePage(site, { puzzle, board, link, pack, shown, level }, signa
     signal,
     par: level?.length ? level : dealtPars.get(link),
     figures: [figure("Your best", best), greedy || null],
-    actions: [newBoard(), shareButton(link), html("a", { class: "button", href: workshopLink(puzzle.source) }, "Edit")],
+    actions: [
+      newBoard(),
+      hasNames(scene) && enterButton(puzzle, scene, (own) => location.assign(boardLink(puzzle, own, shown))),
+      shareButton(link),
+      html("a", { class: "button", href: workshopLink(puzzle.source) }, "Edit"),
+    ],
     next: level ? onward : newBoard,
     onChange: async () => {
       await record(id, game.history, game.position);

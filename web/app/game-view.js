@@ -5,10 +5,13 @@ import { Board } from "./board.js";
 import { button, counted, dialog, html, set } from "./dom.js";
 import { spoken, still } from "./drawing.js";
 import { explain } from "./engine.js";
-import { boardKeys, Input } from "./input.js";
+import { boardKeys, Input, pressed } from "./input.js";
 import { celebrate } from "./motion.js";
+import { hasNames, lettersOf, MoveList, stepOfKey } from "./notation.js";
 import { patternFigures } from "./patterns.js";
 import { stars } from "./progress.js";
+import { SolidBoard } from "./solid-board.js";
+import { SolidInput } from "./solid-input.js";
 import { Status } from "./status.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -67,10 +70,14 @@ export class GameView {
     this.game = game;
     this.page = page;
     this.status = new Status(page.signal, () => this.#draw([]));
-    this.board = new Board(scene);
+    this.board = scene.solid ? new SolidBoard(scene, scene.solid) : new Board(scene);
     this.advisor = new Advisor(game, this.board, this.status);
     if (page.par) this.#setPar(page.par);
-    this.input = new Input(this.board, (choice) => this.#act(() => game.play(choice)));
+    /** @param {import("./input.js").Choice} choice */
+    this.play = (choice) => this.#act(() => game.play(choice));
+    this.input = this.board instanceof Board ? new Input(this.board, this.play) : new SolidInput(this.board, this.play);
+    this.moveList = hasNames(scene) ? new MoveList(scene, (played) => this.#act(() => game.go(() => played))) : null;
+    if (this.moveList) this.board.element.append(this.moveList.element);
     this.buttons = {
       z: button("Undo", () => this.#act(() => game.go((played) => played - 1))),
       y: button("Redo", () => this.#act(() => game.go((played) => played + 1))),
@@ -82,6 +89,7 @@ export class GameView {
     const keys = button("Keys", () => this.#showKeys(), { class: "keys" });
     const showRules = () => dialog("The moves", html("div", { class: "patterns" }, ...patternFigures(scene)));
     const rules = scene.patterns.length > 0 && button("Rules", showRules);
+    const step = hasNames(scene) && button("Step through", () => this.advisor.stepThrough());
     const figures = html(
       "dl",
       {},
@@ -96,11 +104,11 @@ export class GameView {
       this.board.element,
       this.status.element,
       html("div", { class: "tools" }, z, y, r, h),
-      html("div", { class: "more" }, rules, show, ...(page.actions ?? []), keys),
+      html("div", { class: "more" }, rules, show, step, ...(page.actions ?? []), keys),
       this.#announcement,
     );
     game.onError = (error) => this.status.say("warning", explain(error));
-    game.onChange = (steps) => this.#changed(steps);
+    game.onChange = (steps, isUndone) => this.#changed(steps, isUndone);
     addEventListener("keydown", (event) => this.#key(event), { signal: page.signal });
     this.#draw([]);
   }
@@ -122,11 +130,14 @@ export class GameView {
     action();
   }
 
-  /** @param {number[]} steps */
-  async #changed(steps) {
+  /**
+   * @param {number[]} steps
+   * @param {boolean} isUndone
+   */
+  async #changed(steps, isUndone) {
     const { position, history, isWon } = this.game;
     await this.page.onChange?.();
-    this.#draw(steps, this.status.isBusy);
+    this.#draw(steps, this.status.isBusy, isUndone);
     const name = this.board.scene.controls[steps[0]]?.name ?? "";
     this.#announcement.textContent = `${name} ${counted(position.length, "move")}. ${position.board}`.slice(0, 300);
     if (isWon && !history.shown) celebrate(this.board.element);
@@ -134,14 +145,13 @@ export class GameView {
 
   /**
    * @param {number[]} steps
-   * @param {boolean} keepsStatus
    */
-  #draw(steps, keepsStatus = false) {
+  #draw(steps, keepsStatus = false, isUndone = false) {
     const { position, history, isWon } = this.game;
-    this.board.show(position, steps);
+    this.board.show(position, steps, isUndone);
     this.board.hint();
-    this.input.offers = isWon ? [] : position.offers;
-    this.input.select(undefined);
+    this.input.reset(isWon ? [] : position.offers);
+    this.moveList?.show(history);
     this.#moves.textContent = String(position.length);
     set(this.element, { "data-won": isWon, "data-board": position.board });
     const { z, y, r, h, show } = this.buttons;
@@ -189,7 +199,9 @@ export class GameView {
     const isCommand = event.ctrlKey || event.metaKey;
     if (altKey || (target instanceof Element && target.closest("input, textarea, select, dialog"))) return;
     if (isCommand && key !== "z" && key !== "y") return;
-    if (key === "z" || key === "y" || key === "r" || key === "h")
+    const step = isCommand ? undefined : stepOfKey(this.board.scene, event);
+    if (step !== undefined) this.play((position) => pressed(step, position));
+    else if (key === "z" || key === "y" || key === "r" || key === "h")
       this.buttons[key === "z" && shiftKey ? "y" : key].click();
     else if (key === "escape") this.#draw([]);
     else if (!this.input.key(event)) return;
@@ -197,7 +209,8 @@ export class GameView {
   }
 
   #showKeys() {
-    const rows = [...boardKeys(this.board.scene), ...KEYS].map(([key, what]) =>
+    const { scene } = this.board;
+    const rows = [...boardKeys(scene), ...KEYS.filter(([key]) => !lettersOf(scene).includes(key))].map(([key, what]) =>
       html("div", {}, html("dt", {}, html("kbd", {}, key)), html("dd", {}, what)),
     );
     dialog("Keys", html("dl", { class: "key-list" }, ...rows));

@@ -17,7 +17,7 @@ export class Game {
     this.board = board;
     this.history = history;
     this.position = position;
-    /** @type {(steps: number[]) => unknown} Gets the steps that were made or undone. */
+    /** @type {(steps: number[], isUndone: boolean) => unknown} Gets the steps that were made or undone. */
     this.onChange = () => {};
     /** @type {(error: unknown) => void} */
     this.onError = () => {};
@@ -62,7 +62,7 @@ export class Game {
       this.position = await ask("position", this.played(after));
       this.history = after;
       const one = { 1: after.turns[before.played], "-1": before.turns[after.played] }[after.played - before.played];
-      await this.onChange(one ?? []);
+      await this.onChange(one ?? [], after.played < before.played);
     };
     this.#queue = this.#queue.then(run).catch(this.onError);
     return this.#queue;
@@ -82,6 +82,15 @@ export class Game {
       const steps = this.isWon ? undefined : choice(this.position);
       return steps && { turns: [...turns.slice(0, played), steps], played: played + 1, shown: shown || isShown };
     });
+  }
+
+  /** @param {number[][]} solution Its moves wait to be redone, one by one. */
+  lineUp(solution) {
+    return this.#change(({ turns, played }) => ({
+      turns: [...turns.slice(0, played), ...solution],
+      played,
+      shown: true,
+    }));
   }
 
   /** @param {(played: number) => number} where */

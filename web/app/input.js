@@ -1,20 +1,21 @@
 // From clicks, drags and keys to one of the moves that the engine offers.
 
-import { carry } from "./carrying.js";
+import { carry, dropped } from "./carrying.js";
 import { button } from "./dom.js";
 import { UNIT } from "./drawing.js";
+import { lettersOf, spell } from "./notation.js";
 
 /** @typedef {(position: Position) => number[] | undefined} Choice Picks a move when its turn comes. */
 
 /** @type {Record<string, Point | undefined>} */
-const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+export const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 /** How far a drag goes before it is a move, in cells. */
 const DRAG = 0.3;
 /** The least cosine between a gesture and the move that it makes. */
 const ALIGNED = 0.45;
 
 /** @type {(a: Point, b: Point) => number} */
-const cosine = (a, b) => (a[0] * b[0] + a[1] * b[1]) / (Math.hypot(...a) * Math.hypot(...b) || 1);
+export const cosine = (a, b) => (a[0] * b[0] + a[1] * b[1]) / (Math.hypot(...a) * Math.hypot(...b) || 1);
 
 /**
  * @template T
@@ -28,13 +29,20 @@ function best(items, score, least) {
   return items[scores.findIndex((score) => score > top - 1e-9)];
 }
 
+/**
+ * The steps of a named move's button. The bandages may allow only a power of it, or none.
+ * @param {number} step
+ * @param {Position} position
+ */
+export const pressed = (step, { offers }) => offers.find(({ steps }) => steps[0] === step)?.steps;
+
 export class Input {
   /** @type {number | undefined} */
   #selected;
   /** @type {{cell: number, x: number, y: number, pointer: number, way?: Point} | undefined} */
   #press;
   /** @type {Offer[]} Those of the board on show. */
-  offers = [];
+  #offers = [];
   /** The click that ends a drag is no move of its own. */
   #hasDragged = false;
 
@@ -65,13 +73,11 @@ export class Input {
     });
     board.controls.forEach((element, step) => {
       if (!element) return;
-      const cells = this.scene.controls[step].pulls.map(([cell]) => cell);
-      const preview = () => board.mark("previewed", element.matches(":hover, :focus-visible") ? cells : []);
       element.addEventListener("click", () => play((position) => this.#button(step, position)));
-      for (const name of ["focus", "blur"]) element.addEventListener(name, preview);
-      element.addEventListener("pointerleave", () => board.mark("previewed", []));
-      if (matchMedia("(hover: hover)").matches)
-        element.addEventListener("pointerenter", () => board.mark("previewed", cells));
+      element.addEventListener("focus", () => element.matches(":focus-visible") && board.point(step));
+      // A finger enters when it comes down, and leaves when it is lifted.
+      element.addEventListener("pointerenter", () => board.point(step));
+      for (const name of ["pointerleave", "blur"]) element.addEventListener(name, () => board.point());
     });
   }
 
@@ -80,6 +86,12 @@ export class Input {
     const [[x, y], [toX, toY]] = [this.scene.centres[from], this.scene.centres[to]];
     return [toX - x, toY - y];
   };
+
+  /** @param {Offer[]} offers Those of the board that is now on show. */
+  reset(offers) {
+    this.#offers = offers;
+    this.select(undefined);
+  }
 
   /**
    * @param {number | undefined} cell
@@ -121,14 +133,13 @@ export class Input {
   }
 
   /**
-   * The bandages may allow only a power of a named move, or none.
    * @param {number} step
    * @param {Position} position
    */
   #button(step, position) {
-    const offer = position.offers.find(({ steps }) => steps[0] === step);
-    if (!offer) for (const [cell] of this.scene.controls[step]?.pulls ?? []) this.board.refuse(cell);
-    return offer?.steps;
+    const steps = pressed(step, position);
+    if (!steps) for (const [cell] of this.scene.controls[step]?.pulls ?? []) this.board.refuse(cell);
+    return steps;
   }
 
   /**
@@ -147,8 +158,8 @@ export class Input {
    */
   #tap(cell, position) {
     const { controls, shape } = this.scene;
-    const pressed = controls.find(({ on }) => on === cell);
-    if (pressed) return this.#button(pressed.step, position);
+    const control = controls.find(({ on }) => on === cell);
+    if (control) return this.#button(control.step, position);
     const inHand = position.offers.filter(({ grips }) => this.scene.hasPlayer || grips.includes(this.#selected ?? -1));
     const landings = inHand.filter(({ drops }) => drops.includes(cell));
     const own = inHand[0]?.grips.includes(cell)
@@ -200,6 +211,26 @@ export class Input {
     return chosen && named.includes(chosen) ? this.#button(chosen.steps[0], position) : chosen?.steps;
   }
 
+  /** @param {number} cell Whether no direction says which move is meant, so that its piece is carried to its place. */
+  #isLoose(cell) {
+    const own = this.scene.controls.filter(({ pulls }) => pulls.some(([from]) => from === cell));
+    return own.length > 0 && own.every(({ trips }) => trips.length > 0);
+  }
+
+  /**
+   * @param {number} cell
+   * @param {Point} way
+   * @param {Position} position
+   */
+  #place(cell, way, position) {
+    const runs = dropped(this.scene, cell, way).filter(([step]) => pressed(step, position)?.length === 1);
+    if (runs.length === 1) return runs[0];
+    this.board.hold();
+    if (runs.length === 0) this.board.refuse(cell);
+    this.board.ask(runs.map((run) => button(spell(this.scene, run), () => this.play(() => run))));
+    return undefined;
+  }
+
   /** @param {PointerEvent} event */
   #drag(event) {
     const press = this.#press;
@@ -212,7 +243,12 @@ export class Input {
     // A finger that slips on a cell's own button still presses it.
     if (this.scene.controls.some(({ on }) => on === press.cell)) return;
     this.#hasDragged = true;
-    const own = isCarried ? this.offers.filter(({ grips }) => grips.includes(press.cell)) : [];
+    if (this.#isLoose(press.cell)) {
+      const [x, y] = this.scene.centres[press.cell];
+      press.way = way;
+      return this.board.hold(press.cell, [x + way[0], y + way[1]]);
+    }
+    const own = isCarried ? this.#offers.filter(({ grips }) => grips.includes(press.cell)) : [];
     if (own.length === 0) {
       this.#press = undefined;
       return this.play((position) => this.#pull(press.cell, way, position));
@@ -227,6 +263,7 @@ export class Input {
     if (!way || cell === undefined) return;
     this.#press = undefined;
     this.play((position) => {
+      if (this.#isLoose(cell)) return this.#place(cell, way, position);
       const own = position.offers.filter(({ grips }) => grips.includes(cell));
       const steps = own.length > 0 ? carry(this.scene, own, cell, way).offer?.steps : undefined;
       if (!steps) this.board.hold();
@@ -290,6 +327,10 @@ export class Input {
  */
 export function boardKeys(scene) {
   const cursor = "Go from cell to cell";
+  const letters = lettersOf(scene).length
+    ? [[lettersOf(scene).join(" "), "Make that move; with Shift, backwards"]]
+    : [];
+  if (scene.solid) return [...letters, ["Arrows", "Look round the puzzle"]];
   if (scene.hasPlayer) return [["Arrows", "Move"]];
   if (scene.arrowsSlide)
     return [
@@ -312,5 +353,5 @@ export function boardKeys(scene) {
   const tap = scene.controls.length ? [] : [["Enter", "Pick a piece, or a place for it"]];
   const labels =
     scene.shape === "bead" || scene.shape === "hexagon" ? [["1 to 9", "Move the piece with that number"]] : [];
-  return [["Arrows", cursor], ["Shift+arrows", "Move this piece"], ...tap, ...labels, ...digits];
+  return [...letters, ["Arrows", cursor], ["Shift+arrows", "Move this piece"], ...tap, ...labels, ...digits];
 }

@@ -8,7 +8,7 @@ const TRAVEL = { duration: 190, easing: "cubic-bezier(.3, .1, .2, 1)" };
 const SWING = { ...TRAVEL, duration: 320 };
 const PARTS = [0, 1, 2, 3, 4, 5, 6, 7, 8].map((part) => part / 8);
 
-const isStill = () => progress.still || matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const isStill = () => progress.still || matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** @param {Point} point */
 export const translation = (point) => `translate(${scaled(point).join("px, ")}px)`;

@@ -1,6 +1,7 @@
 // What the engine is asked, and what it answers. The other side is crates/present/src/play.
 
 type Point = [number, number];
+type Vector = [number, number, number];
 /** The kind and the twist on each cell. */
 type Picture = ([number, number] | null)[];
 
@@ -19,6 +20,8 @@ interface Control {
   on: number | null;
   small: boolean;
   pulls: [number, Point][];
+  /** Where the picture does not show how it works: each cell, where its piece goes, and its twist. */
+  trips: [number, number, number][];
 }
 
 /** For a piece that is not drawn as its label on a tile. */
@@ -50,6 +53,20 @@ interface Kind {
   faces: (Face | null)[];
 }
 
+/** A twisty puzzle as a body in space. A colour is a place in the palette, which starts with those of the faces. */
+interface Solid {
+  faces: { name: string; word: string | null; centre: Vector; normal: Vector; shows: number }[];
+  palette: string[];
+  /** A place is a cell, a side of it, and its twists. */
+  stickers: { face: number; place: [number, number, number] | null; corners: Vector[]; net: Point[] }[];
+  /** By kind and side. */
+  sides: number[][];
+  netSize: Point;
+  /** By step. */
+  turns: ({ axis: Vector; angle: number; stickers: number[] } | null)[];
+  isFlat: boolean;
+}
+
 interface Scene {
   name: string | null;
   shape: "square" | "hexagon" | "bead" | "peg" | "block" | "tube" | "flask" | "tower";
@@ -59,6 +76,7 @@ interface Scene {
   kinds: Kind[];
   /** Where each row stands upright: the size of a cell, the tubes or pegs, and the lowest cell of each. */
   stacks: { cell: Point; rails: string; feet: number[] } | null;
+  solid: Solid | null;
   goal: Picture | null;
   controls: Control[];
   instructions: string;
@@ -193,6 +211,7 @@ interface Fault {
 interface Questions {
   version: [object, { sources: string }];
   open: [{ puzzle: Definition; board?: string }, Opened];
+  read: [{ puzzle: Definition; text: string }, { board: string }];
   position: [Played, Position];
   solve: [Played, Solution];
   check: [Played, { solvable?: boolean; reason: string }];

@@ -15,6 +15,7 @@ from ._answers import (
     Components,
     ComponentSize,
     Count,
+    Cycle,
     Group,
     Level,
     Levels,
@@ -37,10 +38,10 @@ from ._sources import load
 
 __version__ = VERSION
 __all__ = [
-    "Board", "BoardLike", "Builtin", "Census", "Check", "Closest", "ComponentSize", "Components", "Count", "Error",
-    "Graph", "Group", "InputError", "Level", "Levels", "LimitError", "Limits", "MachineError", "Outcome", "Progress",
-    "Puzzle", "Rating", "Replay", "SamplePath", "Simulation", "Solution", "SolutionMet", "TraceStep", "builtins",
-    "graphs", "load",
+    "Board", "BoardLike", "Builtin", "Census", "Check", "Closest", "ComponentSize", "Components", "Count", "Cycle",
+    "Error", "Graph", "Group", "InputError", "Level", "Levels", "LimitError", "Limits", "MachineError", "Outcome",
+    "Progress", "Puzzle", "Rating", "Replay", "SamplePath", "Simulation", "Solution", "SolutionMet", "TraceStep",
+    "builtins", "graphs", "load",
 ]  # fmt: skip
 
 # Tracebacks show the name that users can catch.

@@ -158,6 +158,14 @@ class Check(Record):
 
 
 @dataclass(frozen=True, repr=False)
+class Cycle(Record):
+    """The piece on each of some cells goes to the next, and has turned by `twist` when it has gone round."""
+
+    cells: list[int]
+    twist: int
+
+
+@dataclass(frozen=True, repr=False)
 class Replay(Record):
     """Moves played one by one. In a notebook it draws each board."""
 
@@ -166,6 +174,9 @@ class Replay(Record):
     moves: list[str]
     length: int
     solved: bool
+    order: int | None = None
+    """Under `permute`: how often the moves must be made to bring every piece back as it was."""
+    cycles: list[Cycle] | None = None
 
     def _repr_html_(self) -> str:
         return _figures(zip(self.boards, ["start", *self.moves], strict=False), len(self.boards))
@@ -262,6 +273,8 @@ class Level(Record):
     board: Board
     length: int
     optimal: bool
+    scramble: str | None = None
+    """If they were asked for: moves that make the board from the goal."""
 
 
 class Levels(list[Level]):

@@ -3,6 +3,7 @@ from os import PathLike
 from typing import TypeAlias, final
 
 _Report: TypeAlias = Callable[[tuple[int, int, int | None] | None, list[str]], None]
+_Search: TypeAlias = tuple[str, str, bool, bool, int | None, int | None, tuple[str, ...]]
 
 __all__ = ["VERSION", "Puzzle", "Solver", "Watch", "builtins", "command", "graphs", "histogram", "pack"]
 
@@ -28,7 +29,7 @@ class Puzzle:
     def changed(
         self,
         moves: Sequence[str] | None,
-        goal: str | None,
+        goals: Sequence[str],
         empty: Sequence[int] | None,
         finish: int | None,
         metric: str | None,
@@ -57,7 +58,7 @@ class Puzzle:
 
 @final
 class Solver:
-    def __new__(cls, puzzle: Puzzle, watch: Watch, options: tuple[str, str, bool, bool, int | None]) -> Solver: ...
+    def __new__(cls, puzzle: Puzzle, watch: Watch, options: _Search) -> Solver: ...
     @property
     def watch(self) -> Watch: ...
     def set_time_limit(self, seconds: float | None) -> None: ...

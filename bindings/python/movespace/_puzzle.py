@@ -7,7 +7,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native
 from ._answers import Census, Check, Components, Count, Level, Levels, Rating, Replay, Simulation, Solution
@@ -24,13 +24,26 @@ if sys.version_info >= (3, 11):
 elif TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_USUAL_SEARCH = ("auto", "auto", False, False, None)
+_Search: TypeAlias = tuple[str, str, bool, bool, int | None, int | None, tuple[str, ...]]
+_Changes: TypeAlias = tuple[list[str] | None, list[str], list[int] | None, int | None, str | None]
+
+_USUAL_SEARCH = ("auto", "auto", False, False, None, None, ())
 _MOST_SOLUTIONS = 1_000_000
 _FACTS = ("name", "rules", "metric", "cells", "moves", "notes")
 
 
 def _from_text(text: str) -> Puzzle:
     return Puzzle(_native.Puzzle.parse(text))
+
+
+def changed(puzzle: Puzzle, changes: _Changes) -> Puzzle:
+    made = Puzzle(puzzle._native.changed(*changes))
+    made._origin = puzzle, changes
+    return made
+
+
+def move_names(moves: str | Iterable[str]) -> tuple[str, ...]:
+    return tuple(moves.replace(",", " ").split() if isinstance(moves, str) else moves)
 
 
 def _joined(moves: str | Iterable[str]) -> str:
@@ -60,6 +73,7 @@ class Puzzle:
             raise TypeError("a puzzle is made by `movespace.load`")
         self._native, self._facts = native, json.loads(native.describe())
         self._solvers: dict[object, _native.Solver] = {}
+        self._origin: tuple[Puzzle, _Changes] | None = None
         vars(self).update((name, self._facts[name]) for name in _FACTS)
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -68,7 +82,8 @@ class Puzzle:
         super().__setattr__(name, value)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _from_text, (self.to_toml(),)
+        # No file holds several goals.
+        return (changed, self._origin) if self._origin else (_from_text, (self.to_toml(),))
 
     def __repr__(self) -> str:
         return f"<Puzzle{f' {self.name!r}' if self.name else ''}: {self.rules}, {self.cells} cells>"
@@ -148,6 +163,8 @@ class Puzzle:
         limit: int | None = None,
         quick: bool = False,
         at_most: int | None = None,
+        slack: int | None = None,
+        free: str | Iterable[str] = (),
         algorithm: Literal["auto", "a-star", "ida-star", "uniform", "greedy"] = "auto",
         heuristic: Literal["auto", "manhattan", "hamming", "linear-conflict", "pdb"] = "auto",
         trace: bool = False,
@@ -156,10 +173,12 @@ class Puzzle:
         """Find a shortest solution, or with `quick` a short one, soon.
 
         `all` lists every shortest one, up to a million, and `limit` up to so many. `trace` gives each board on the way
-        with its estimate. `at_most` settles for the first solution of up to so many moves.
+        with its estimate. `at_most` settles for the first solution of up to so many moves. `slack` also lists
+        those up to so many moves longer. The moves in `free` cost nothing at either end.
         """
-        most = some_whole("limit", limit, 1) or (_MOST_SOLUTIONS if all else None)
-        search = algorithm, heuristic, quick, trace, some_whole("at_most", at_most, 0)
+        most = some_whole("limit", limit, 1) or (_MOST_SOLUTIONS if all or slack is not None else None)
+        lengths = some_whole("at_most", at_most, 0), some_whole("slack", slack, 0)
+        search = algorithm, heuristic, quick, trace, *lengths, move_names(free)
         answer = self._ask(lambda solver, text: solver.solve(text, most), board, limits, search)
         if most:
             answer["sequences"] = [moves.split() for moves in answer["sequences"]]
@@ -206,12 +225,14 @@ class Puzzle:
         rising: bool = False,
         one_solution: bool = False,
         up_to_symmetry: bool = False,
+        scrambles: bool = False,
         seed: int = 0,
         **limits: Unpack[Limits],
     ) -> Levels:
         """Draw distinct solvable boards: any, at a `depth`, with so many `pegs`, or the `hardest`.
 
         `rising` spreads them evenly over the depths, and `up_to_symmetry` allows no two that are copies of each other.
+        With `scrambles`, each level has moves that make it from the goal.
         """
         asked = {"depth": depth, "pegs": pegs, "hardest": 0 if hardest else None}
         kinds = [(kind, *span(kind, numbers)) for kind, numbers in asked.items() if numbers is not None] or [
@@ -219,7 +240,8 @@ class Puzzle:
         ]
         if len(kinds) > 1:
             raise bad_input("`depth`, `pegs` and `hardest` each choose the boards", "give only one of them")
-        switches, count, seed = (rising, one_solution, up_to_symmetry), whole("count", count, 1), whole("seed", seed)
+        switches = rising, one_solution, up_to_symmetry, scrambles
+        count, seed = whole("count", count, 1), whole("seed", seed)
         answer = json.loads(self._native.generate(self._alone(limits), kinds[0], switches, count, seed))
         levels = Levels(build(Level, level, self) for level in answer["levels"])
         levels.uniform, levels.shortfall, levels.stopped = map(answer.get, ("uniform", "shortfall", "stopped"))
@@ -269,7 +291,7 @@ class Puzzle:
         question: Callable[[_native.Solver, str], str],
         board: BoardLike | None,
         limits: Limits,
-        search: tuple[str, str, bool, bool, int | None] = _USUAL_SEARCH,
+        search: _Search = _USUAL_SEARCH,
     ) -> Any:
         text, (threads, memory, seconds, symmetry) = self._or_start(board), settings(limits)
         key = threads, memory, symmetry, search

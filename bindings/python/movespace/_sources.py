@@ -12,7 +12,7 @@ from . import _native
 from ._board import BoardLike, as_text, check_count
 from ._errors import bad_input
 from ._limits import some_whole, whole
-from ._puzzle import Puzzle
+from ._puzzle import Puzzle, changed, move_names
 from ._toml import plain, write_puzzle
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ def load(
     source: str | os.PathLike[str] | Mapping[str, object] | AnyGraph | Puzzle,
     *,
     goal: BoardLike | None = None,
+    goals: Iterable[BoardLike] | None = None,
     metric: Literal["single", "multi", "piece"] | None = None,
     moves: str | Iterable[str] | None = None,
     empty: int | Iterable[int] | None = None,
@@ -34,7 +35,7 @@ def load(
 
     `source` is the name of a built-in; the path or the text of a TOML, `.tws` or KPuzzle file; a dict with the keys
     of such a file; another puzzle; or a NetworkX graph. A graph's nodes become cells in their order, and without a
-    `goal` the first has the hole and each other a bead of its own.
+    `goal` the first has the hole and each other a bead of its own. With `goals`, any one of them will do.
 
     >>> load("tiles:2x3", goal="blank-first").goal
     '0 1 2/3 4 5'
@@ -42,17 +43,21 @@ def load(
     [1, 3, 6, 11, 3]
     """
     native = _read(source)
-    if all(change is None for change in (goal, metric, moves, empty, finish)):
-        return Puzzle(native)
-    names = moves.replace(",", " ").split() if isinstance(moves, str) else None if moves is None else list(moves)
+    if all(change is None for change in (goal, goals, metric, moves, empty, finish)):
+        return source if isinstance(source, Puzzle) else Puzzle(native)
+    if isinstance(goals, str):
+        raise TypeError("`goals` is a list; one goal goes in `goal`")
+    names = None if moves is None else list(move_names(moves))
     holes = (
         None
         if empty is None
         else [whole("empty", cell) for cell in (empty if isinstance(empty, Iterable) else [empty])]
     )
-    text, pieces = (None, None) if goal is None else as_text(goal)
-    puzzle = Puzzle(native.changed(names, text, holes, some_whole("finish", finish), metric))
-    check_count(pieces, puzzle.cells)
+    texts = [as_text(one) for one in [*([] if goal is None else [goal]), *(goals or [])]]
+    changes = names, [text for text, _ in texts], holes, some_whole("finish", finish), metric
+    puzzle = changed(source if isinstance(source, Puzzle) else Puzzle(native), changes)
+    for _, pieces in texts:
+        check_count(pieces, puzzle.cells)
     return puzzle
 
 

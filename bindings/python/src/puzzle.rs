@@ -40,14 +40,14 @@ impl Puzzle {
     fn changed(
         &self,
         moves: Option<Vec<String>>,
-        goal: Option<&str>,
+        goals: Vec<String>,
         empty: Option<Vec<usize>>,
         finish: Option<usize>,
         metric: Option<&str>,
     ) -> Outcome<Self> {
         let puzzle = self.0.clone();
         let puzzle = moves.iter().try_fold(puzzle, |puzzle, moves| puzzle.with_moves(moves))?;
-        let puzzle = goal.into_iter().try_fold(puzzle, movespace::Puzzle::with_goal)?;
+        let puzzle = puzzle.with_goals(&goals)?;
         let puzzle = empty.iter().try_fold(puzzle, |puzzle, cells| puzzle.with_empty(cells))?;
         let puzzle = finish.into_iter().try_fold(puzzle, movespace::Puzzle::with_finish)?;
         Ok(Self(metric.into_iter().try_fold(puzzle, |puzzle, metric| puzzle.with_metric(metric.parse()?))?))
@@ -57,8 +57,8 @@ impl Puzzle {
         text(bridge::describe(&self.0))
     }
 
-    fn to_toml(&self) -> String {
-        self.0.to_toml()
+    fn to_toml(&self) -> Outcome<String> {
+        Ok(self.0.check_one_goal().map(|()| self.0.to_toml())?)
     }
 
     fn to_tws(&self) -> Outcome<String> {
@@ -123,7 +123,7 @@ impl Puzzle {
         py: Python<'_>,
         watch: &Watch,
         difficulty: (String, usize, usize),
-        switches: [bool; 3],
+        switches: [bool; 4],
         count: usize,
         seed: u64,
     ) -> Outcome<String> {
@@ -134,7 +134,7 @@ impl Puzzle {
             "hardest" => Difficulty::Hardest,
             _ => Difficulty::Any,
         };
-        [options.rising, options.one_solution, options.up_to_symmetry] = switches;
+        [options.rising, options.one_solution, options.up_to_symmetry, options.scrambles] = switches;
         (options.count, options.seed) = (count, seed);
         watch.run(py, || self.0.generate(&options, &watch.limits).map(text))
     }
@@ -181,11 +181,13 @@ impl Solver {
     fn new(
         puzzle: Py<Puzzle>,
         watch: Py<Watch>,
-        options: (String, String, bool, bool, Option<usize>),
+        options: (String, String, bool, bool, Option<usize>, Option<usize>, Vec<String>),
     ) -> Outcome<Self> {
-        let ((algorithm, heuristic, quick, trace, at_most), mut options) = (options, SolveOptions::default());
+        let ((algorithm, heuristic, quick, trace, at_most, slack, free), mut options) =
+            (options, SolveOptions::default());
         (options.algorithm, options.heuristic) = (algorithm.parse()?, heuristic.parse()?);
-        (options.quick, options.trace, options.at_most) = (quick, trace, at_most);
+        (options.quick, options.trace, options.at_most, options.slack, options.free) =
+            (quick, trace, at_most, slack, free);
         let solver = puzzle.get().0.solver(&watch.get().limits).with_options(&options)?.into();
         Ok(Self { puzzle, watch, solver })
     }

@@ -80,6 +80,7 @@ impl Puzzle {
     /// # Ok::<(), movespace::Error>(())
     /// ```
     pub fn components(&self, limits: &Limits) -> Result<Components> {
+        self.check_one_goal()?;
         let (budget, model) = (Budget::new(limits), model_board(self)?);
         let statement = self.clone().with_metric(Metric::Single)?.statement(&model.legend)?;
         let task =

@@ -32,7 +32,7 @@ pub use pack::{Pack, Section};
 pub use puzzle::Puzzle;
 pub use rate::Rating;
 pub use reasons::reason;
-pub use replay::Replay;
+pub use replay::{Cycle, Replay};
 pub use simulate::{SimulateOptions, Simulation, SolutionMet};
 pub use solution::{Check, Closest, Count, Outcome, Solution, TraceStep};
 pub use solve::{Solutions, Solver};

@@ -51,6 +51,17 @@ impl Puzzle {
         })
     }
 
+    /// Whether `board` is at any of the goals, however the puzzle is held.
+    #[doc(hidden)]
+    pub fn is_solved(&self, board: &Board) -> bool {
+        let is_at = |own: &Definition| Self(own.clone()).pose(board).is_ok_and(|(own, board)| own.is_solved(&board));
+        if !self.alternatives.is_empty() {
+            return self.alternatives.iter().any(is_at);
+        }
+        self.goal.accepts(&board.cells)
+            || self.other_holds().iter().any(|hold| self.turned(hold).goal.accepts(&board.cells))
+    }
+
     /// Opens a `.toml`, `.tws` or KPuzzle `.json` file, or a built-in such as `tiles:3x4`.
     /// A built-in without a size, `tiles` included, gets the one that `movespace list` shows.
     pub fn load(name: impl AsRef<Path>) -> Result<Self> {
@@ -164,7 +175,7 @@ impl Puzzle {
     }
 
     /// The same puzzle with another goal: a board, in which `?` accepts anything; a KPuzzle
-    /// pattern; or for a rectangle of tiles `standard`, `snail` or `blank-first`.
+    /// pattern; a name from the file's `[goals]`; or for a rectangle of tiles `standard`, `snail` or `blank-first`.
     ///
     /// ```
     /// let puzzle = movespace::Puzzle::load("tiles:3x3")?.with_goal("snail")?;
@@ -173,6 +184,19 @@ impl Puzzle {
     /// ```
     pub fn with_goal(self, goal: &str) -> Result<Self> {
         read_given(goal, "<goal>", |text| self.0.read_goal(text)).map(Self)
+    }
+
+    /// The same puzzle, solved by any one of these goals. It can be asked to solve, count, check and replay.
+    ///
+    /// ```
+    /// let puzzle = movespace::Puzzle::load("tiles:3x3")?.with_goals(&["standard", "snail"])?;
+    /// let solution = puzzle.solver(&Default::default()).solve(&puzzle.board("1 2 3/8 4 0/7 6 5")?)?;
+    /// assert_eq!(solution.length, Some(1));
+    /// # Ok::<(), movespace::Error>(())
+    /// ```
+    pub fn with_goals(self, goals: &[impl AsRef<str>]) -> Result<Self> {
+        let each = goals.iter().map(|goal| Ok(self.clone().with_goal(goal.as_ref())?.0)).collect::<Result<_>>()?;
+        Ok(Self(self.0.with_any_of(each)))
     }
 
     /// The same puzzle with only these moves, each with its inverse and powers.

@@ -70,6 +70,7 @@ impl Solver {
     /// ```
     pub fn rate(&mut self, board: &Board) -> Result<Rating> {
         self.check_for_all()?;
+        self.puzzle.check_one_goal()?;
         let board = self.begin(board)?;
         let mut rating = Rating {
             outcome: Outcome::Solved,

@@ -125,6 +125,9 @@ impl Teller<'_> {
         let wrong: Vec<Cell> = (0..board.len()).filter(|&cell| board[cell] != goal[cell]).collect();
         let label = |piece: Piece| self.label(piece.kind);
         let labels = |kinds: &[u16]| listed(kinds.iter().map(|&kind| self.label(kind)));
+        if let Some(reason) = self.puzzle.faces.as_ref().and_then(|faces| self.for_cubers(faces, &wrong)) {
+            return reason;
+        }
         match (fault, &wrong[..]) {
             (&Fault::Surplus(kind, cell), _) => format!(
                 "the {noun}s that can get to cell {cell} never change places with the others, and more of them are {} than in the goal",
@@ -166,6 +169,45 @@ impl Teller<'_> {
                 counted(order, "way")
             ),
         }
+    }
+
+    /// Where the places have names, and it is plain which way round is clockwise.
+    fn for_cubers(&self, faces: &rules::Faces, wrong: &[Cell]) -> Option<String> {
+        let Obstruction { fault, board, goal, .. } = self.obstruction;
+        let place = |cell: Cell| faces.spell(&faces.homes[cell].2);
+        let turned = |cells: &[Cell]| {
+            let (twists, sum) = (usize::from(self.set(cells[0]).twists), |board: &[Piece]| {
+                cells.iter().map(|&it| usize::from(board[it].twist)).sum::<usize>()
+            });
+            match (twists, (sum(board) + sum(goal) * (twists - 1)) % twists) {
+                (3, 1) => "twisted clockwise",
+                (3, 2) => "twisted anticlockwise",
+                _ => self.turned(cells[0]),
+            }
+        };
+        Some(match (fault, wrong) {
+            (_, &[cell]) => format!(
+                "the {} at {} is {}, and no moves turn it back alone",
+                self.puzzle.noun_on(cell),
+                place(cell),
+                turned(wrong)
+            ),
+            (Fault::Twist(cells), _) => format!(
+                "one {0} is {1}. Which one cannot be told in a scramble: turning back any {0}, such as the one at {2}, mends it",
+                self.puzzle.noun_on(cells[0]),
+                turned(cells),
+                place(cells[0])
+            ),
+            (Fault::Parity(_) | Fault::Tied(_), &[a, b]) if board[a].kind != goal[a].kind => {
+                format!(
+                    "the {} at {} and {} are swapped, and no moves swap two alone",
+                    self.pieces_like(a),
+                    place(a),
+                    place(b)
+                )
+            }
+            _ => return None,
+        })
     }
 
     fn orbit(&self, cells: &[Cell], wrong: &[Cell]) -> String {

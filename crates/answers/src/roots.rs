@@ -30,6 +30,7 @@ impl<'a> Roots<'a> {
             let (model, ends) = goal_boards(puzzle, budget)?;
             return Ok(Self { puzzle: Cow::Borrowed(puzzle), model, ends, are_goals: true });
         };
+        puzzle.check_one_goal()?;
         let (puzzle, model) = puzzle.pose(from)?;
         puzzle.check_room(budget)?;
         Ok(Self { ends: vec![puzzle.rules.merged(&model.cells)].into(), puzzle, model, are_goals: false })
@@ -71,6 +72,16 @@ pub(crate) fn affordable(model: &Board, budget: &Budget) -> usize {
 /// That board, and every arrangement of its pieces that the goal accepts. If they have no list: those that it can reach.
 pub fn goal_boards(puzzle: &Puzzle, budget: &Budget) -> Result<(Board, Ends)> {
     let model = model_board(puzzle)?;
+    let mut goals = puzzle.each_goal().to_vec();
+    goals.extend(puzzle.other_holds().into_iter().flat_map(|hold| puzzle.turned(hold).each_goal().to_vec()));
+    let whole: Option<Vec<Board>> = goals.iter().map(|own| puzzle.adopt(&own.goal()?).ok()).collect();
+    if let Some(boards) = whole.filter(|boards| boards.len() > 1) {
+        let mut boards: Vec<_> = boards.into_iter().map(|board| board.cells).collect();
+        boards.sort_unstable();
+        boards.dedup();
+        return Ok((model, boards.into()));
+    }
+    puzzle.check_one_goal()?;
     let is_listed = puzzle.single_task(&model.legend).rearranging().is_some() && puzzle.goal.is_made_of(&model.cells);
     if !is_listed && puzzle.goal().is_none() {
         return solved_from(puzzle, &model, budget).map(|boards| (model, boards));

@@ -155,6 +155,7 @@ impl Puzzle {
         options: &SimulateOptions,
         budget: &Budget,
     ) -> Result<Simulation> {
+        self.check_one_goal()?;
         let Roots { puzzle, model, mut ends, are_goals } = Roots::new(self, board, budget)?;
         let task = puzzle.unchained_task(&model.legend)?;
         let (goals, starts) = match are_goals {

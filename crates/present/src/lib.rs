@@ -6,6 +6,7 @@ pub mod faces;
 mod outlines;
 
 mod look;
+mod solid;
 
 pub mod play;
 pub mod report;

@@ -8,6 +8,7 @@
 mod sizes;
 
 mod fields;
+pub mod geometry;
 mod graph_codes;
 mod run_lengths;
 mod text;
@@ -32,8 +33,8 @@ pub mod pack;
 pub use boards::{ListReader, tile_size};
 pub use builtins::FAMILIES;
 pub use definition::{
-    COLOURS, Definition, Figure, Handling, Letters, Look, Marks, Metric, Position, Presentation, Rgb, RuleSet, Rules,
-    Sketch, Style, WALL, hex,
+    COLOURS, Definition, Face, Faces, Figure, Handling, Letters, Look, Marks, Metric, Position, Presentation, Renaming,
+    Rgb, RuleSet, Rules, Sketch, Sticker, Style, WALL, hex,
 };
 pub use graph_codes::{GRAPH6_HEADER, pairs, read_graph6, write_graph6, write_id};
 pub use overrides::TILE_GOALS;

@@ -26,7 +26,12 @@ impl Definition {
             Some("json") => Self::from_kpuzzle,
             _ => Self::from_any,
         };
-        read(&read_file(path)?, &name)
+        let mut puzzle = read(&read_file(path)?, &name)?;
+        // Twizzle calls every puzzle that it makes so.
+        if puzzle.name.as_deref() == Some("PuzzleGeometryPuzzle") {
+            puzzle.name = path.file_stem().map(|stem| stem.to_string_lossy().into());
+        }
+        Ok(puzzle)
     }
 
     /// Tells the format by the text. Here and below, `text` is normalised, and errors call it `name`.

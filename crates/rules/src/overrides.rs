@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use task::words::listed;
 use task::{Error, Goal, HOLE, PEG, Result};
 
 use crate::definition::Grid;
@@ -13,7 +14,33 @@ pub const TILE_GOALS: [&str; 3] = ["standard", "snail", "blank-first"];
 
 impl Definition {
     /// Errors are marked but not located.
-    pub fn read_goal(mut self, text: &str) -> Result<Self> {
+    pub fn read_goal(self, text: &str) -> Result<Self> {
+        let is_named = |(name, _): &&(String, _)| name.eq_ignore_ascii_case(&text.trim().replace(['_', ' '], "-"));
+        let Some((_, goals)) = self.named_goals.iter().find(is_named) else {
+            let names = listed(self.named_goals.iter().map(|(name, _)| name));
+            let is_word = text.split_whitespace().count() == 1 && text.len() < 30 && !names.is_empty();
+            let advise = |error: Error| error.with_help(format!("the goals with a name are {names}"));
+            return self.read_one_goal(text).map_err(|error| if is_word { advise(error) } else { error });
+        };
+        let read = |goal: &String| self.clone().read_one_goal(goal).map_err(|error| error.map_span(|_| 0..text.len()));
+        let goals = goals.iter().map(read).collect::<Result<_>>()?;
+        Ok(self.with_any_of(goals))
+    }
+
+    /// The same puzzle, solved by the goal of any of some others that were made from it.
+    pub fn with_any_of(self, puzzles: Vec<Self>) -> Self {
+        let all: Vec<Self> = puzzles.iter().flat_map(Self::each_goal).cloned().collect();
+        // A board that is read for one goal may lose what another needs to know of it.
+        let suits_all =
+            self.goal().is_some_and(|own| self.rules.grid().is_none() && all.iter().all(|it| it.adopt(&own).is_ok()));
+        let [first, _, ..] = &all[..] else { return all.into_iter().next().unwrap_or(self) };
+        let mut puzzle = if suits_all { self } else { first.clone() };
+        (puzzle.alternatives, puzzle.source) = (all.into(), None);
+        puzzle
+    }
+
+    fn read_one_goal(mut self, text: &str) -> Result<Self> {
+        self.alternatives = Arc::default();
         if let Some((rules, start)) = self.rules.grid().zip(self.start.as_ref().map(Grid::of)) {
             let rules = rules.with_goal(text, &start).map_err(|error| error.about("the goal"))?;
             // The file's start is only an example, and the goal may be meant for a board with other pieces.
@@ -23,9 +50,12 @@ impl Definition {
             let stand_in = |error| rules.example().and_then(|own| rules.pose(&own).ok()).ok_or(error);
             return self.with_posed(posed.or_else(stand_in)?);
         }
-        let read = match (self.named_goal(text.trim()), self.rules.read_goal(&self, text)) {
-            (Some(tiles), _) => tiles.and_then(|tiles| boards::read_goal(&self, &tiles)),
-            (None, Some(pattern)) => pattern,
+        let respelt = self.tile_goal(text.trim()).or_else(|| boards::respell_colours(&self, text));
+        let read = match (respelt, self.rules.read_goal(&self, text)) {
+            (Some(board), None) => {
+                board.and_then(|it| boards::read_goal(&self, &it).map_err(|it| it.map_span(|_| 0..0)))
+            }
+            (_, Some(pattern)) => pattern,
             (None, None) => boards::read_goal(&self, text),
         };
         self.first_goal = self.first_goal.take().or_else(|| self.goal());
@@ -40,7 +70,7 @@ impl Definition {
         Ok(self)
     }
 
-    fn named_goal(&self, name: &str) -> Option<Result<String>> {
+    fn tile_goal(&self, name: &str) -> Option<Result<String>> {
         let name = name.to_lowercase().replace("hole", "blank").replace(['_', ' '], "-");
         let name = TILE_GOALS.into_iter().find(|&known| known == name)?;
         let Some((rows, columns)) = self.rectangle() else {
@@ -57,9 +87,9 @@ impl Definition {
     }
 
     pub fn with_moves(mut self, names: &[&str]) -> Result<Self> {
-        (self.rules, self.source) = (self.rules.with_moves(&self, names)?, None);
-        self.notes.clear();
-        self.compile()
+        self.alternatives = self.alternatives.iter().map(|it| it.clone().with_moves(names)).collect::<Result<_>>()?;
+        (self.source, self.notes) = (None, Vec::new());
+        Arc::clone(&self.rules).with_moves(self, names)?.compile()
     }
 
     /// The same peg puzzle, starting full but for these cells.
@@ -76,7 +106,7 @@ impl Definition {
     pub fn with_finish(mut self, cell: usize) -> Result<Self> {
         let mut goal = vec![HOLE; self.cells()];
         goal[self.peg_cell(cell)?] = PEG;
-        (self.goal, self.source) = (Goal::exactly(&goal), None);
+        (self.goal, self.alternatives, self.source) = (Goal::exactly(&goal), Arc::default(), None);
         Ok(self)
     }
 

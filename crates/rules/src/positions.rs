@@ -9,7 +9,7 @@ use crate::{Definition, Position};
 impl Definition {
     /// One board, or as many as a scramble file holds.
     pub fn read_positions(&self, text: &str) -> Vec<Result<Position>> {
-        self.rules.read_positions(self, text).unwrap_or_else(|| vec![self.read_board(text).map(Position::from)])
+        self.rules.read_positions(self, text).unwrap_or_else(|| vec![self.read_as_held(text).map(Position::from)])
     }
 
     pub fn read_one_board(&self, text: &str) -> Result<Board> {

@@ -105,14 +105,38 @@ impl Transform {
         cycles
     }
 
+    /// How far a piece has turned when it has gone round a cycle.
+    pub fn twist_round(&self, cycle: &[Cell], twists: &[u8]) -> u8 {
+        (cycle.iter().map(|&cell| usize::from(self.twist[cell])).sum::<usize>() % usize::from(twists[cycle[0]])) as u8
+    }
+
+    /// For each cycle, how many repetitions restore it.
+    pub fn periods(&self, twists: &[u8]) -> impl Iterator<Item = u64> {
+        self.cycles().into_iter().map(move |cycle| {
+            let all = twists[cycle[0]];
+            cycle.len() as u64 * u64::from(all / self.twist_round(&cycle, twists).gcd(&all))
+        })
+    }
+
     /// How many repetitions restore every board, at most `u64::MAX`.
     pub fn order(&self, twists: &[u8]) -> u64 {
-        self.cycles().iter().fold(1, |order: u64, cycle| {
-            let twists = u64::from(twists[cycle[0]]);
-            let twist: u64 = cycle.iter().map(|&cell| u64::from(self.twist[cell])).sum();
-            let period = cycle.len() as u64 * (twists / twist.gcd(&twists));
-            order.saturating_mul(period / period.gcd(&order))
-        })
+        self.periods(twists).fold(1, |order: u64, period| order.saturating_mul(period / period.gcd(&order)))
+    }
+
+    /// All that some `generators` can make, each with the fewest of them that do. The identity is first.
+    /// `None` if those are more than `most`.
+    pub fn group(generators: &[&Self], twists: &[u8], most: usize) -> Option<Vec<(Self, Vec<usize>)>> {
+        let (mut all, mut next) = (vec![(Self::identity(twists.len()), Vec::new())], 0);
+        while let Some((element, word)) = all.get(next).cloned() {
+            for (index, product) in generators.iter().map(|generator| element.then(generator, twists)).enumerate() {
+                if all.iter().all(|known| known.0 != product) {
+                    (all.len() < most).then_some(())?;
+                    all.push((product, [&word[..], &[index]].concat()));
+                }
+            }
+            next += 1;
+        }
+        Some(all)
     }
 
     pub fn to_operator(&self) -> Operator {

@@ -156,6 +156,9 @@ impl Puzzle {
     }
 
     pub(crate) fn census_within(&self, options: &CensusOptions, budget: &Budget) -> Result<Census> {
+        if options.winning || options.up_to_symmetry {
+            self.check_one_goal()?;
+        }
         let mut run = Run::new(self, options, budget)?;
         let mut census = run.finish()?;
         if options.diameter && options.team.leads() && census.complete && census.states > 0 {

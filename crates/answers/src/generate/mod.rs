@@ -63,6 +63,8 @@ pub struct GenerateOptions {
     pub one_solution: bool,
     /// No two levels that a symmetry of the puzzle makes of each other.
     pub up_to_symmetry: bool,
+    /// Give each level with moves that make it from the goal, and keep them in the order that they were drawn.
+    pub scrambles: bool,
     /// The same seed gives the same levels.
     pub seed: u64,
     /// A player waits: sweep only what takes no time, walk to the other levels, and keep the moves of unproved pars.
@@ -81,6 +83,7 @@ impl Default for GenerateOptions {
             rising: false,
             one_solution: false,
             up_to_symmetry: false,
+            scrambles: false,
             seed: 0,
             is_for_game: false,
             excluded: Vec::new(),
@@ -104,6 +107,9 @@ pub struct Level {
     /// Its goal, where a pack gives it one of its own. See [`Puzzle::with_goal`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub goal: Option<String>,
+    /// If they were asked for: `length` moves that make it from the goal, as people write them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scramble: Option<String>,
     /// The moves behind an unproved par, which no later search is sure to match. Only the game keeps them.
     #[serde(skip)]
     #[doc(hidden)]
@@ -113,7 +119,7 @@ pub struct Level {
 impl Level {
     /// A level with no name, and with its puzzle's goal.
     pub fn new(board: Board, length: usize, optimal: bool) -> Self {
-        Self { board, length, optimal, name: None, goal: None, moves: Vec::new() }
+        Self { board, length, optimal, name: None, goal: None, scramble: None, moves: Vec::new() }
     }
 
     /// With the par of `solution`, or 0 if that has no moves.
@@ -128,7 +134,7 @@ impl Level {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Levels {
-    /// All different, the shortest first.
+    /// All different, the shortest first unless they are scrambles.
     pub levels: Vec<Level>,
     /// Whether each board that fits had the same chance as any other of its depth.
     pub uniform: bool,
@@ -177,6 +183,13 @@ impl Puzzle {
                 .with_help("ask for fewer"));
         }
         self.check_room(&budget)?;
+        self.check_one_goal()?;
+        if options.scrambles
+            && (self.goal() != Some(self.solved_board()?) || !self.single_task(&self.legend).is_reversible())
+        {
+            return Err(Error::input("scrambles need one solved board, and moves that can be undone")
+                .with_help("ask for levels"));
+        }
         let mut answer = Levels { levels: Vec::new(), uniform: true, shortfall: None, stopped: None };
         let ending = match dealing::applies(self, options) {
             true => dealing::fill(self, options, &mut answer, budget),
@@ -188,7 +201,9 @@ impl Puzzle {
             }
             ending => ending?,
         }
-        answer.levels.sort_by_key(|level| level.length);
+        if !options.scrambles {
+            answer.levels.sort_by_key(|level| level.length);
+        }
         Ok(answer)
     }
 }

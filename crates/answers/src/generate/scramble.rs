@@ -32,6 +32,9 @@ impl<'a> Scrambler<'a> {
 
     /// For a board that is known to be at `depth`.
     pub fn level(&mut self, cells: Vec<Piece>, depth: usize) -> Result<Level> {
+        if let Some(level) = self.request.options.scrambles.then(|| self.solve(&cells)).transpose()?.flatten() {
+            return Ok(level);
+        }
         let length =
             if self.request.chains_jumps() { self.solve(&cells)?.map_or(depth, |level| level.length) } else { depth };
         Ok(Level::new(self.request.model.with_cells(cells), length, true))
@@ -41,9 +44,14 @@ impl<'a> Scrambler<'a> {
     fn solve(&mut self, cells: &[Piece]) -> Result<Option<Level>> {
         let board = self.request.model.with_cells(cells.to_vec());
         let mut solution = self.solver.solve(&board)?;
+        let Request { puzzle, options, model, .. } = self.request;
+        let steps =
+            solution.moves.as_ref().filter(|_| options.scrambles).map(|moves| puzzle.steps_named(&board, moves));
+        let scramble = steps.and_then(|steps| puzzle.undoing(&steps));
+        let scramble = scramble.map(|steps| puzzle.rules.join(&puzzle.rules.notation(puzzle, model, &steps)));
         solution.moves.take_if(|_| !self.request.options.is_for_game);
         match solution.outcome {
-            Outcome::Solved => Ok(Some(Level::solved_by(board, solution))),
+            Outcome::Solved => Ok(Some(Level { scramble, ..Level::solved_by(board, solution) })),
             Outcome::Unsolvable | Outcome::TooLong => Ok(None),
             Outcome::Stopped => Err(Error::limit(solution.reason.unwrap_or_default())),
         }

@@ -21,6 +21,11 @@ pub trait Method: Send + Sync {
         Ok(None)
     }
 
+    /// The length of a shortest solution, if that is at most so many `moves`. It is asked of very many boards.
+    fn distance(&mut self, _board: &[Piece], _moves: usize, _: &Budget) -> Result<Option<Option<usize>>> {
+        Ok(None)
+    }
+
     /// Some solution in single steps, and how it was found. `effort` is 1 as a rule, and more gives shorter ones.
     fn find(&mut self, _: &mut Attempt, _effort: f64, _: &Budget) -> Result<Option<(Vec<usize>, String)>, Miss> {
         Ok(None)

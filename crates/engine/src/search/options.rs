@@ -70,6 +70,10 @@ pub struct SolveOptions {
     pub quick: bool,
     /// Settle for the first solution of at most so many moves, or prove that there is none.
     pub at_most: Option<usize>,
+    /// When solutions are listed, also those that are up to so many moves longer than the shortest.
+    pub slack: Option<usize>,
+    /// The names of moves whose powers cost nothing before the first counted move and after the last.
+    pub free: Vec<String>,
     /// Give each board of the solution with its estimate.
     pub trace: bool,
     /// About how many boards will be asked about. For many, large tables pay sooner.

@@ -169,6 +169,19 @@ impl Planner {
         self.try_exact(attempt, &mut None, QUICK_WORK, budget).map(|_| attempt.bound)
     }
 
+    /// A shortest solution, if so much `work` finds one.
+    pub fn within_work(&mut self, attempt: &mut Attempt, work: f64, budget: &Budget) -> Result<Option<Found>, Miss> {
+        let mut found = None;
+        self.rule_out(attempt, FIRST_THEORY, budget)?;
+        self.try_exact(attempt, &mut found, work, budget).map(|_| found)
+    }
+
+    /// See [`Method::distance`]. `None` if no method has a quick way to tell.
+    pub fn distance(&mut self, board: &[Piece], moves: usize, budget: &Budget) -> task::Result<Option<Option<usize>>> {
+        let board = self.simplified(board);
+        self.ask(|method| method.distance(&board, moves, budget))
+    }
+
     /// Every shortest solution.
     pub fn route(&mut self, attempt: &mut Attempt, budget: &Budget) -> Result<Route, Miss> {
         self.rule_out(attempt, FIRST_THEORY, budget)?;

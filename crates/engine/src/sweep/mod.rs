@@ -16,7 +16,7 @@ pub use dense::{
 };
 pub use disk::{Shelf, fingerprint, seal_record};
 pub use reach::{Ends, Reach};
-pub use sparse::{Buckets, Expander, Fields, Filter, GoalTest, Keys, Layer, Layers, Locator, Run, Tallies};
+pub use sparse::{Buckets, Expander, Explored, Fields, Filter, GoalTest, Keys, Layer, Layers, Locator, Run, Tallies};
 
 pub use state_graph::StateGraph;
 

@@ -26,6 +26,8 @@ pub struct Control {
     small: bool,
     /// Each cell that it changes, and the way to drag that cell's piece to make the move.
     pulls: Vec<(Cell, Point)>,
+    /// Where the picture does not show how it works: the cell that each of those pieces goes to, and its twist.
+    trips: Vec<(Cell, Cell, u8)>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -168,6 +170,12 @@ pub(super) fn controls(puzzle: &Puzzle, centres: &[Point]) -> Vec<Control> {
             on: puzzle.rules.button(step),
             small: false,
             pulls,
+            trips: match motion {
+                Motion::Other if puzzle.rules.button(step).is_none() => {
+                    steps[step].carries.iter().map(|it| (it.from, it.to, it.twist)).collect()
+                }
+                _ => Vec::new(),
+            },
         }
     };
     let mut controls: Vec<Control> = motions.iter().enumerate().map(control).collect();

@@ -96,7 +96,7 @@ impl Position {
                 .collect(),
             offers: puzzle.rules.gestures(puzzle, &board).into_iter().map(offer).collect(),
             length: puzzle.group_steps(steps).count(),
-            solved: puzzle.goal.accepts(&board.cells),
+            solved: puzzle.is_solved(&board),
             board,
         })
     }

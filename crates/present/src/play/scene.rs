@@ -12,6 +12,7 @@ use super::controls::{Control, controls};
 use crate::faces::{Face, face};
 use crate::look;
 use crate::outlines::{Outline, Stand, outlines};
+use crate::solid::Solid;
 
 /// More would be too small to hit, and too slow to draw.
 const MOST_CELLS: usize = 2_500;
@@ -32,6 +33,8 @@ pub struct Scene {
     kinds: Vec<Look>,
     /// Where each row is a stack that stands upright.
     stacks: Option<Stacks>,
+    /// Where the file says how its stickers lie in space.
+    solid: Option<Solid>,
     /// `None` if it cannot be drawn. A cell that accepts anything is `None`, and a hole is kind 0.
     goal: Option<Picture>,
     pub controls: Vec<Control>,
@@ -71,6 +74,7 @@ struct Look {
 }
 
 pub(super) fn check_size(puzzle: &Puzzle) -> Result<()> {
+    puzzle.check_one_goal()?;
     let carries: usize = puzzle.operators().iter().map(|step| step.carries.len()).sum();
     // The moves of other puzzles are drawn, each with its button.
     let carries = if puzzle.rules.grid().is_some() { 0 } else { carries };
@@ -113,6 +117,7 @@ impl Scene {
             sets: named_sets.map(|set| (set.name.clone(), set.cells.start)).collect(),
             kinds: legend.kinds.iter().zip(look::colours(puzzle, legend)).zip(0..).map(look).collect(),
             stacks: Stand::of(puzzle).map(|it| Stacks { cell: it.cell, rails: it.rails(), feet: it.feet() }),
+            solid: Solid::of(puzzle, legend),
             goal: puzzle.rules.goal_picture(puzzle).map(|picture| picture.iter().map(wanted).collect()),
             can_be_lost: !single.is_reversible() && !single.is_group(),
             controls: controls(puzzle, &centres),

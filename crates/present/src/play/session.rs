@@ -47,6 +47,11 @@ enum Request {
         puzzle: Source,
         board: Option<String>,
     },
+    /// The board that a text is, or else that its moves make.
+    Read {
+        puzzle: Source,
+        text: String,
+    },
     Position(Game),
     Solve(Game),
     Check(Game),
@@ -105,6 +110,7 @@ impl Session {
                 json!({ "scene": scene, "id": id, "board": board, "picture": picture(&board), "notes": puzzle.notes(),
                     "solved": puzzle.goal.accepts(&board.cells) })
             }
+            Request::Read { puzzle, text } => json!({ "board": read(&*self.puzzle(puzzle)?, &text)? }),
             Request::Position(game) => json!(self.position(game)?.1),
             Request::Solve(game) => {
                 let (puzzle, position) = self.position(game)?;
@@ -199,6 +205,17 @@ impl Session {
         Ok(json!({ "states": census.states, "depths": census.depths, "complete": census.complete,
             "fromStart": puzzle.rules.counts_from_start() }))
     }
+}
+
+/// The colours of a cube read as moves too, so a board comes first. Its error stands unless the text is far too short.
+fn read(puzzle: &Puzzle, text: &str) -> Result<Board> {
+    puzzle.board(text).or_else(|error| {
+        let is_board = puzzle.faces.as_ref().map_or(text.contains('/'), |faces| {
+            let letters = text.chars().filter(|letter| !letter.is_whitespace());
+            letters.clone().all(char::is_alphabetic) && letters.count() * 4 > faces.stickers.len() * 3
+        });
+        if is_board { Err(error) } else { puzzle.scramble(text) }
+    })
 }
 
 fn pose(puzzle: &Arc<Puzzle>, board: &Board) -> Result<(Arc<Puzzle>, Board)> {

@@ -2,6 +2,7 @@
 
 mod charts;
 mod measures;
+mod net;
 mod one_board;
 mod page;
 mod picture;

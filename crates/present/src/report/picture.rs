@@ -7,6 +7,7 @@ use rules::{Look, WALL};
 use task::{Board, Cell, HOLE, Operator, Point};
 
 use super::escape;
+use super::net::Net;
 use crate::faces::{Face, face};
 use crate::look;
 use crate::outlines::{Outline, ROUNDING, Stand, outlines};
@@ -14,7 +15,7 @@ use crate::outlines::{Outline, ROUNDING, Stand, outlines};
 /// The distance between neighbouring cells.
 const PITCH: f64 = 44.0;
 const MARGIN: f64 = 30.0;
-const INK: &str = "#1f2430";
+pub(super) const INK: &str = "#1f2430";
 const FRAME: &str = "#e9e6df";
 
 pub(super) fn svg((width, height): Point, title: &str, body: &str) -> String {
@@ -26,7 +27,7 @@ pub(super) fn svg((width, height): Point, title: &str, body: &str) -> String {
 }
 
 /// Smaller than `size` if it is long.
-fn text((x, y): Point, size: f64, text: &str, colour: &str) -> String {
+pub(super) fn text((x, y): Point, size: f64, text: &str, colour: &str) -> String {
     let text: String = text.chars().take(12).collect();
     let size = (50.0 / text.chars().count().max(1) as f64).min(size);
     format!(
@@ -52,6 +53,7 @@ pub struct Painter<'a> {
     stand: Option<Stand>,
     /// Where the first column of the first row is drawn.
     origin: Point,
+    net: Option<Net>,
 }
 
 impl<'a> Painter<'a> {
@@ -64,11 +66,13 @@ impl<'a> Painter<'a> {
         let size =
             centres.iter().fold((0.0f64, 0.0f64), |size, &(x, y)| (size.0.max(x + origin.0), size.1.max(y + below)));
         let colours = look::colours(puzzle, puzzle.legend.shown()).into_iter().map(|colour| colour.css).collect();
+        let net = Net::of(puzzle);
         Self {
             puzzle,
             look: puzzle.presentation().look,
             centres,
-            size,
+            size: net.as_ref().map_or(size, |net| net.size),
+            net,
             colours,
             outlines: outlines(puzzle),
             stand,
@@ -190,6 +194,9 @@ impl<'a> Painter<'a> {
 
     /// Pieces that differ from `before` are outlined.
     pub fn board(&self, board: &Board, before: Option<&Board>) -> String {
+        if let Some(net) = &self.net {
+            return net.board(self.puzzle, board, &board.to_string());
+        }
         let (board, before) = (board.shown(), before.map(Board::shown));
         let is_joined = |kind: usize| self.outlines.get(kind).is_some_and(|outline| outline.is_joined);
         let mut is_drawn = vec![false; board.legend.kinds.len()];
@@ -207,12 +214,22 @@ impl<'a> Painter<'a> {
     }
 
     pub fn numbers(&self) -> String {
+        if let Some(net) = &self.net {
+            return net.numbers();
+        }
         let numbers: String = (0..self.centres.len()).map(|cell| self.label(cell, &cell.to_string(), INK)).collect();
         svg(self.size, "The numbers of the cells", &(self.ground() + &numbers))
     }
 
     /// Arrows for where a move takes the pieces. A straight run bends where it passes other cells.
     pub fn action(&self, name: &str, action: &Operator) -> String {
+        if let Some((net, goal)) = self.net.as_ref().zip(self.puzzle.drawn_goal()) {
+            return net.board(
+                self.puzzle,
+                &goal.with_cells(action.apply(&goal.cells, &goal.legend.twists_by_kind())),
+                name,
+            );
+        }
         let carries = || action.carries.iter().filter(|carry| action.empty_cells().all(|hole| hole != carry.from));
         let moved = carries()
             .map(|carry| carry.from)

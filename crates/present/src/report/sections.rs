@@ -51,6 +51,7 @@ impl Report {
     }
 
     fn of_posed(puzzle: &Puzzle, board: Option<&Board>, limits: &Limits) -> Result<Self> {
+        puzzle.check_one_goal()?;
         if puzzle.cells() > MOST_CELLS_DRAWN {
             return Err(Error::limit(format!("a report draws boards of up to {} cells", grouped(MOST_CELLS_DRAWN)))
                 .with_help("try a smaller one of its kind"));

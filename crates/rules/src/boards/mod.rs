@@ -8,6 +8,7 @@
 //! 3. A mark is a label of the goal, or else another spelling of one or of a hole (`pieces`, `pegs`).
 //! 4. The text is accepted if exactly one board comes of this.
 
+mod colours;
 mod goal;
 mod grid;
 mod lines;
@@ -19,6 +20,7 @@ mod pieces;
 mod tiles;
 mod xsb;
 
+pub(crate) use colours::respell_colours;
 pub(crate) use goal::{goal_from_marks, read_goal, spell_goal};
 pub use lists::ListReader;
 pub(crate) use picture::{comment_note, draw_picture, read_picture, read_shape};

@@ -1,6 +1,8 @@
 //! A puzzle as it was read: a shape, a goal and a rule set.
 
 mod choices;
+mod faces;
+mod goals;
 mod grid;
 mod position;
 mod rule_set;
@@ -8,6 +10,8 @@ mod steps;
 mod style;
 
 pub use choices::{Letters, Metric, Rules};
+pub use faces::{Face, Faces, Sticker, orbits};
+pub use goals::Renaming;
 pub use grid::{EMPTY, Grid, GridRules, Posed, Rows, Spelling, WALL, cell_fault, describe_rows};
 pub use position::Position;
 pub use rule_set::{Handling, Look, Presentation, RuleSet, Sketch, Visit};
@@ -50,6 +54,10 @@ pub struct Definition {
     pub legend: Arc<Legend>,
     pub marks: Marks,
     pub goal: Goal,
+    /// Where any of several goals will do: the puzzle with each. This one then only serves to read and show boards.
+    pub alternatives: Arc<[Self]>,
+    /// The goals that the file has names for. A name may stand for several.
+    pub named_goals: Vec<(String, Vec<String>)>,
     /// The file's own solved board, where another goal has taken its place. Scrambles may need it.
     pub first_goal: Option<Board>,
     pub start: Option<Board>,
@@ -57,6 +65,7 @@ pub struct Definition {
     pub unfit_start: Option<Error>,
     pub letters: Letters,
     pub styles: Arc<[Style]>,
+    pub faces: Option<Arc<Faces>>,
     /// The names of the single steps, in move order. They and the next two are worked out by `compile`.
     pub steps: Arc<[String]>,
     single: Task,
@@ -80,6 +89,9 @@ impl Definition {
             shape: Arc::new(shape),
             marks,
             goal: Goal::ONE_PEG,
+            alternatives: Arc::default(),
+            named_goals: Vec::new(),
+            faces: None,
             first_goal: None,
             start: None,
             unfit_start: None,
@@ -105,6 +117,13 @@ impl Definition {
 
     pub fn presentation(&self) -> Presentation {
         self.rules.presentation(self)
+    }
+
+    /// What a piece of a cell's set is called, like "corner".
+    pub fn noun_on(&self, cell: task::Cell) -> String {
+        let name = self.legend.sets[self.legend.set_of(cell)].name.to_lowercase();
+        let plural = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        plural.strip_suffix('s').unwrap_or(self.presentation().noun).into()
     }
 
     pub fn board_of(&self, cells: Vec<Piece>) -> Board {

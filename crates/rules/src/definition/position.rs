@@ -1,6 +1,6 @@
 //! A board with the way that its text wants it solved.
 
-use task::{Board, Error, Goal, Result};
+use task::{Board, Error, Result, Transform};
 
 use super::{Definition, Metric};
 
@@ -8,8 +8,8 @@ use super::{Definition, Metric};
 pub struct Position {
     pub board: Board,
     pub metric: Option<Metric>,
-    /// The goal as a scramble's rotations have turned it, where no board of the unturned goal means the same.
-    pub goal: Option<Goal>,
+    /// How a scramble's rotations have turned the goal, where no board of the unturned goal means the same.
+    pub rotation: Option<Transform>,
     /// The moves that made it, where it was given so.
     pub scramble: Option<String>,
     /// What the reader set aside or made up.
@@ -18,14 +18,14 @@ pub struct Position {
 
 impl From<Board> for Position {
     fn from(board: Board) -> Self {
-        Self { board, metric: None, goal: None, scramble: None, notes: Vec::new() }
+        Self { board, metric: None, rotation: None, scramble: None, notes: Vec::new() }
     }
 }
 
 impl Position {
     /// For callers that keep the puzzle as it is.
     pub fn into_board(self) -> Result<Board> {
-        if self.goal.is_none() {
+        if self.rotation.is_none() {
             return Ok(self.board);
         }
         Err(Error::input("these rotations would turn the goal into another one")
@@ -36,10 +36,10 @@ impl Position {
     /// `puzzle` as this position wants it, if that is another.
     pub fn changed(&self, puzzle: &Definition) -> Result<Option<Definition>> {
         let metric = self.metric.unwrap_or(puzzle.metric);
-        if metric == puzzle.metric && self.goal.is_none() {
+        if metric == puzzle.metric && self.rotation.is_none() {
             return Ok(None);
         }
-        let goal = self.goal.clone().unwrap_or_else(|| puzzle.goal.clone());
-        Definition { goal, source: None, ..puzzle.clone() }.with_metric(metric).map(Some)
+        let turned = self.rotation.as_ref().map_or_else(|| puzzle.clone(), |rotation| puzzle.turned(rotation));
+        turned.with_metric(metric).map(Some)
     }
 }

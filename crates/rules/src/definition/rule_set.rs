@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use task::{Board, Cell, Error, Goal, Legend, Link, Operator, Piece, Result, Shape, Task};
+use task::{Board, Cell, Error, Goal, Legend, Link, Operator, Piece, Result, Shape, Task, Transform};
 
 use super::{Definition, GridRules, Metric, Position, Rules};
 
@@ -105,8 +105,8 @@ pub trait RuleSet: Debug + Send + Sync + RefUnwindSafe {
         Ok(puzzle)
     }
 
-    /// The same rule set with only the moves of these names.
-    fn with_moves(&self, _: &Definition, _names: &[&str]) -> Result<Arc<dyn RuleSet>> {
+    /// The same puzzle with only the moves of these names, still to be compiled.
+    fn with_moves(&self, _: Definition, _names: &[&str]) -> Result<Definition> {
         Err(Error::input(format!("`{}` puzzles have no named moves to choose from", self.id()))
             .with_help("only a puzzle with a [moves] table takes a list of moves"))
     }
@@ -124,6 +124,11 @@ pub trait RuleSet: Debug + Send + Sync + RefUnwindSafe {
     /// What the moves of `text` make of a solved board.
     fn scramble(&self, puzzle: &Definition, text: &str, solved: Board) -> Result<Position> {
         Ok(puzzle.after(&solved, &self.read_steps(puzzle, text, &solved)?).into())
+    }
+
+    /// Where moves do the same on every board: what those of `text` do, and what their rotations do by themselves.
+    fn effect(&self, _: &Definition, _text: &str) -> Option<[Transform; 2]> {
+        None
     }
 
     /// Each move of the metric that `steps` make from `board`, as people in the field write it.

@@ -28,6 +28,7 @@ impl Definition {
                 .with_help(format!("the choices are {}", listed(self.rules.metrics()))));
         }
         self.links = (metric != Metric::Single).then(|| self.rules.links(&self, metric)).transpose()?.map(Arc::from);
+        self.alternatives = self.alternatives.iter().map(|it| it.clone().with_metric(metric)).collect::<Result<_>>()?;
         if metric != self.metric {
             (self.metric, self.source) = (metric, None);
         }
@@ -93,6 +94,14 @@ impl Definition {
             Some(step)
         };
         names.iter().map_while(step).collect()
+    }
+
+    /// The steps that undo `steps`, if each can be undone.
+    pub fn undoing(&self, steps: &[usize]) -> Option<Vec<usize>> {
+        let (operators, twists) = (self.operators(), self.legend.twists_by_cell());
+        let numbers: FxHashMap<_, _> = operators.iter().map(|it| it.clone().sorted()).zip(0..).collect();
+        let undoing: Vec<_> = operators.iter().map(|it| numbers.get(&it.reversed(&twists).sorted())).collect();
+        steps.iter().rev().map(|&step| undoing[step].copied()).collect()
     }
 
     /// Plays single steps for as long as they are legal, and says whether all were.

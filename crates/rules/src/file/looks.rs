@@ -46,20 +46,20 @@ fn read_style(entry: &Field) -> Result<Style> {
     };
     Ok(Style {
         piece: entry.key.into(),
-        colour: table.get("colour").or(table.get("color")).map(|field| read_colour(&field)).transpose()?,
+        colour: table.get("colour").or(table.get("color")).map(|field| read_colour(&field, &COLOURS)).transpose()?,
         figure: table.get("shape").map(|field| field.choice(&Figure::NAMES)).transpose()?,
         emoji: short("emoji", LONGEST_EMOJI)?,
         name: short("name", LONGEST_NAME)?,
     })
 }
 
-fn read_colour(field: &Field) -> Result<Rgb> {
+pub fn read_colour(field: &Field, names: &[(&str, Rgb)]) -> Result<Rgb> {
     let digits = field.text()?.strip_prefix('#').and_then(|rest| rest.chars().map(|it| it.to_digit(16)).collect());
     match digits.unwrap_or(Vec::new())[..] {
         [r, g, b] => Ok([r, g, b].map(|digit| 17 * digit as u8)),
         [a, b, c, d, e, f] => Ok([(a, b), (c, d), (e, f)].map(|(high, low)| (16 * high + low) as u8)),
-        _ => field.choice(&COLOURS).map_err(|error| {
-            error.with_help(format!("write it like \"#3a7bd5\", or as one of {}", listed(COLOURS.map(|it| it.0))))
+        _ => field.choice(names).map_err(|error| {
+            error.with_help(format!("write it like \"#3a7bd5\", or as one of {}", listed(names.iter().map(|it| it.0))))
         }),
     }
 }

@@ -1,12 +1,16 @@
 //! What the puzzle files of all rule sets have in common. This is format 1.
 
 mod centres;
+mod faces;
+mod goals;
 mod grid;
 mod layout;
 mod looks;
 mod shape;
 mod write;
 
+pub use faces::{COLOURS as FACE_COLOURS, read_faces, write_faces};
+pub use goals::{read_goals, write_goals};
 pub use grid::read_grid;
 pub use looks::read_looks;
 pub use shape::{one_set, read_shape};
@@ -22,8 +26,8 @@ use crate::sizes::check_size;
 const FORMAT: usize = 1;
 /// The parser needs some hundreds of bytes for each.
 const MOST_TOKENS: usize = 3_000_000;
-pub const COMMON_KEYS: [&str; 10] =
-    ["format", "name", "rules", "lattice", "board", "layout", "goal", "start", "metric", "looks"];
+pub const COMMON_KEYS: [&str; 11] =
+    ["format", "name", "rules", "lattice", "board", "layout", "goal", "goals", "start", "metric", "looks"];
 
 pub fn parse(text: &str) -> Result<toml_edit::Document<&str>> {
     if text.len() > MOST_TOKENS {

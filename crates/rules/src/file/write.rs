@@ -19,8 +19,11 @@ pub fn write(puzzle: &Definition) -> String {
     if shape.lattice == Lattice::Hex {
         lines.push("lattice = \"hex\"".into());
     }
-    let finish =
-        |lines| [lines, puzzle.rules.write(puzzle), super::looks::write(&puzzle.styles)].concat().join("\n") + "\n";
+    let finish = |lines| {
+        let (goals, looks) = (super::write_goals(&puzzle.named_goals), super::looks::write(&puzzle.styles));
+        let faces = puzzle.faces.as_deref().map_or(Vec::new(), super::write_faces);
+        [lines, puzzle.rules.write(puzzle), goals, looks, faces].concat().join("\n") + "\n"
+    };
     if let Some(start) = puzzle.start.as_ref().filter(|_| puzzle.marks == Marks::Grid) {
         let text = match shape.lattice {
             Lattice::Hex => block(&staggered(shape, &start.pieces())),

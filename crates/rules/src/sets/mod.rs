@@ -7,13 +7,13 @@ mod rewrite;
 mod slide;
 mod stack;
 
-pub use permute::{read_kpuzzle, read_tws};
+pub use permute::{read_kpuzzle, read_tws, spell_cycles};
 
 use task::Result;
 use task::words::listed;
 
 use crate::fields::Table;
-use crate::file::{COMMON_KEYS, check_format, parse, read_looks};
+use crate::file::{COMMON_KEYS, check_format, parse, read_goals, read_looks};
 use crate::{Definition, Metric, Rules};
 
 struct Entry {
@@ -21,7 +21,7 @@ struct Entry {
     keys: &'static [&'static str],
     /// A commented puzzle file to start from.
     starter: &'static str,
-    /// Reads all but the name, the metric and the looks.
+    /// Reads all but the name, the metric, the looks and the named goals.
     read: fn(&Table) -> Result<Definition>,
 }
 
@@ -53,6 +53,7 @@ pub fn read_toml(text: &str) -> Result<Definition> {
         puzzle = puzzle.with_metric(field.choice(&Metric::NAMES)?).map_err(|error| error.at(field.span()))?;
     }
     table.get("looks").map_or(Ok(()), |field| read_looks(&field, &mut puzzle))?;
+    puzzle.named_goals = table.get("goals").map_or(Ok(Vec::new()), |field| read_goals(&field))?;
     puzzle.source = Some(text.to_owned());
     Ok(puzzle)
 }

@@ -103,6 +103,13 @@ impl Method for Guided {
         }
     }
 
+    fn distance(&mut self, board: &[Piece], moves: usize, budget: &Budget) -> Result<Option<Option<usize>>> {
+        match self.deepen(&mut Attempt { at_most: Some(moves), ..Attempt::new(board) }, f64::INFINITY, budget) {
+            Err(Miss::Stopped(error, _)) => Err(error),
+            ending => Ok(Some(ending.ok().flatten().map(|operators| operators.len()))),
+        }
+    }
+
     fn estimate(&self, board: &[Piece]) -> Option<usize> {
         self.estimator().node(board).map(|node| self.estimator().estimate(&node))
     }
@@ -230,13 +237,17 @@ impl Guided {
         cost
     }
 
-    /// IDA*: the first shortest solution. `None` if that would take the attempt's work past `allowance`.
+    /// IDA*: the first shortest solution. `None` if that is too long for the attempt, or would take its work past
+    /// `allowance`.
     fn deepen(&mut self, attempt: &mut Attempt, allowance: f64, budget: &Budget) -> Result<Option<Vec<usize>>, Miss> {
         let board = attempt.board;
         loop {
             let (expected, last) = attempt.forecast;
             let node = self.estimator().node(board).ok_or(STRANDED)?;
             attempt.bound = attempt.bound.max(self.estimator().estimate(&node));
+            if attempt.at_most.is_some_and(|most| attempt.bound > most) {
+                return Ok(None);
+            }
             attempt.work.method = format!("IDA* with {}", self.estimator().name());
             let allowed = allowance - attempt.nanoseconds;
             let Tables::DueAfter(before_tables) = self.improve(expected, allowed, attempt, budget)? else {

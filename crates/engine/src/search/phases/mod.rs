@@ -9,7 +9,7 @@ mod two;
 
 use std::sync::Arc;
 
-use many::ManyPhases;
+use many::{Growth, ManyPhases};
 use task::Result;
 use turns::Turns;
 pub(super) use two::CosetBound;
@@ -18,43 +18,54 @@ use two::TwoPhases;
 use super::{Attempt, Problem};
 use crate::machine::Budget;
 
-pub(super) struct Phases(Kind);
+pub(super) struct Phases {
+    problem: Arc<Problem>,
+    turns: Arc<Turns>,
+    two: Option<TwoPhases>,
+    /// Each is only built once those before it have found nothing on some board.
+    many: Vec<Option<ManyPhases>>,
+}
 
-enum Kind {
-    Two(Box<TwoPhases>),
-    Many(ManyPhases),
+/// Out of memory, but not out of time, a puzzle does without those phases.
+fn if_it_fits<T>(built: Result<Option<T>>, budget: &Budget) -> Result<Option<T>> {
+    built.or_else(|_| budget.check().map(|()| None))
 }
 
 impl Phases {
-    /// `None` unless the puzzle is a group with one solved board, and has subgroups that suit.
+    /// `None` unless the puzzle is a group with one solved board.
     pub fn new(problem: &Arc<Problem>, budget: &Budget) -> Result<Option<Self>> {
         let Some(turns) = Turns::of(problem).map(Arc::new) else { return Ok(None) };
-        let kind = || match TwoPhases::new(problem, &turns, budget)? {
-            Some(two) => Ok(Some(Kind::Two(two.into()))),
-            None => Ok(ManyPhases::new(problem, &turns, budget)?.map(Kind::Many)),
-        };
-        // Out of memory, but not out of time: the puzzle does without.
-        kind().map(|kind| kind.map(Self)).or_else(|_: task::Error| budget.check().map(|()| None))
+        let two = if_it_fits(TwoPhases::new(problem, &turns, budget), budget)?;
+        Ok(Some(Self { problem: Arc::clone(problem), turns, two, many: Vec::new() }))
     }
 
     /// Whether enough effort is sure to find a solution of any length that there is.
     pub fn is_exact(&self) -> bool {
-        matches!(self.0, Kind::Two(_))
+        self.two.is_some()
     }
 
-    /// The phases and their sizes, for people to read.
-    pub fn name(&self) -> String {
-        match &self.0 {
-            Kind::Two(two) => two.name.clone(),
-            Kind::Many(many) => many.name(),
+    /// The operators of the shortest solution that so much `effort` finds, and the phases for people to read.
+    pub fn solve(
+        &mut self,
+        attempt: &mut Attempt,
+        effort: f64,
+        budget: &Budget,
+    ) -> Result<Option<(Vec<usize>, String)>> {
+        if let Some(two) = &self.two {
+            return Ok(two.solve(attempt, effort, budget)?.map(|moves| (moves, two.name.clone())));
         }
-    }
-
-    /// The operators of the shortest solution that so much `effort` finds.
-    pub fn solve(&self, attempt: &mut Attempt, effort: f64, budget: &Budget) -> Result<Option<Vec<usize>>> {
-        match &self.0 {
-            Kind::Two(two) => two.solve(attempt, effort, budget),
-            Kind::Many(many) => many.solve(attempt, effort, budget),
+        let has_powers = self.turns.cyclic_subgroups().any(|subgroups| subgroups.len() > 1);
+        let growths = [Growth::ByPowers].into_iter().chain(has_powers.then_some(Growth::ByWholeMoves));
+        for (index, growth) in growths.enumerate() {
+            if index == self.many.len() {
+                self.many.push(if_it_fits(ManyPhases::new(&self.problem, &self.turns, growth, budget), budget)?);
+            }
+            if let Some(many) = &self.many[index]
+                && let Some(moves) = many.solve(attempt, effort, budget)?
+            {
+                return Ok(Some((moves, many.name())));
+            }
         }
+        Ok(None)
     }
 }

@@ -97,11 +97,11 @@ impl Method for Quick {
             if self.phases.is_none() && effort >= 1.0 {
                 self.phases = Some(Phases::new(&self.problem, budget)?);
             }
-            if let Some(Some(phases)) = &self.phases {
+            if let Some(Some(phases)) = &mut self.phases {
                 let found = phases.solve(attempt, effort, budget)?;
                 // The chain is no rival of an exact search where a certain length is asked for.
                 if found.is_some() || (attempt.at_most.is_some() && phases.is_exact()) {
-                    return Ok(found.map(|moves| (self.problem.task.single_steps(&moves), phases.name())));
+                    return Ok(found.map(|(moves, name)| (self.problem.task.single_steps(&moves), name)));
                 }
             }
             // Where one step of effort leaves gaps in the chain, the next is likelier to help than any other search.

@@ -30,6 +30,7 @@ mod buckets;
 mod cell_maps;
 mod collector;
 mod expander;
+mod explored;
 mod fields;
 mod goal_test;
 mod keys;
@@ -54,6 +55,7 @@ use crate::machine::Budget;
 
 pub use buckets::Buckets;
 pub use expander::Expander;
+pub use explored::Explored;
 pub use fields::Fields;
 pub use goal_test::GoalTest;
 pub use keys::Keys;

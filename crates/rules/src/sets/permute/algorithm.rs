@@ -128,7 +128,13 @@ fn resolve_run(word: &str, generators: &[Generator]) -> Result<Vec<Power>> {
     ways[0] = Some((None, 0, false));
     for start in 0..word.len() {
         let Some((_, _, is_ambiguous)) = ways[start] else { continue };
-        let moves = leading(&word[start..], generators).into_iter().map(|(power, rest)| (Some(power), rest));
+        // Whoever writes `U2R` means `U2 R`, unless `2R` is a move in play.
+        let is_meant = |&((index, _), _): &(Power, _)| {
+            let follows_a_letter = word[..start].ends_with(char::is_alphabetic);
+            generators[index].role.is_in_play() || !follows_a_letter || !word[start..].starts_with(char::is_numeric)
+        };
+        let moves =
+            leading(&word[start..], generators).into_iter().filter(is_meant).map(|(power, rest)| (Some(power), rest));
         for (power, rest) in moves.chain(word[start..].strip_prefix(['.', '…']).map(|rest| (None, rest))) {
             let (_, first_start, has_another) = ways[word.len() - rest.len()].get_or_insert_with(|| {
                 (

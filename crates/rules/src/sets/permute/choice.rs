@@ -8,13 +8,12 @@ use super::generator::{Generator, Role};
 
 /// `all`, with only the moves of these names in play. A name may be a power, or a move that was out of play.
 pub fn choose(all: &[Generator], names: &[&str], twists: &[u8]) -> Result<Vec<Generator>> {
-    let names = unbracketed(names.to_vec(), all);
     if names.is_empty() {
         return Err(Error::input("the list of moves is empty").with_help("name them like U,R,F"));
     }
     let mut chosen = vec![false; all.len()];
     let mut generators = all.to_vec();
-    for name in names {
+    for &name in names {
         let (index, exponent) = resolve(name, all)?;
         let base = &all[index];
         if exponent < 0 && base.role == Role::OneWay {
@@ -31,7 +30,16 @@ pub fn choose(all: &[Generator], names: &[&str], twists: &[u8]) -> Result<Vec<Ge
             let moved = transform.cycles().concat();
             let holds = base.held().into_iter().filter(|cell| !moved.contains(cell)).collect();
             let (name, role) = (name.into(), base.role);
-            generators.push(Generator { name, inverse: None, transform, role, sequence: None, holds, button: None });
+            generators.push(Generator {
+                name,
+                inverse: None,
+                transform,
+                role,
+                sequence: None,
+                rotation: None,
+                holds,
+                button: None,
+            });
             chosen.push(true);
         }
     }
@@ -46,7 +54,7 @@ pub fn choose(all: &[Generator], names: &[&str], twists: &[u8]) -> Result<Vec<Ge
 }
 
 /// Cubers write the group of some moves as `<R, U>`.
-fn unbracketed<'n>(mut names: Vec<&'n str>, all: &[Generator]) -> Vec<&'n str> {
+pub fn unbracketed<'n>(mut names: Vec<&'n str>, all: &[Generator]) -> Vec<&'n str> {
     if names.first().is_some_and(|first| resolve(first, all).is_err()) {
         names.iter_mut().for_each(|name| *name = name.trim_matches(['<', '>', '⟨', '⟩']));
         names.retain(|name| !name.is_empty());

@@ -13,12 +13,21 @@ use super::generator::{Generator, Role};
 const MOST_WORK: usize = 2_000_000_000;
 
 /// What `text` does, and what the rotations in it do by themselves.
-pub(super) fn effect(text: &str, generators: &[Generator], twists: &[u8]) -> Result<(Transform, Transform)> {
+pub(super) fn effect(text: &str, generators: &[Generator], twists: &[u8]) -> Result<[Transform; 2]> {
     let rehearsal = Rehearsal::new(generators, twists);
     evaluate(text, generators, &rehearsal)?;
-    let part = |only| evaluate(text, generators, &Effect { generators, twists, only });
-    let rotates = rehearsal.used.take().into_iter().any(|index| generators[index].role == Role::Rotation);
-    Ok((part(None)?, if rotates { part(Some(Role::Rotation))? } else { Transform::identity(twists.len()) }))
+    let part = |only_rotates| evaluate(text, generators, &Effect { generators, twists, only_rotates });
+    let rotates = rehearsal.used.take().into_iter().any(|index| rotation_in(&generators[index]).is_some());
+    Ok([part(false)?, if rotates { part(true)? } else { Transform::identity(twists.len()) }])
+}
+
+/// A move that is in play is made with the puzzle held still, however it is defined.
+pub(super) fn rotation_in(generator: &Generator) -> Option<&Transform> {
+    match generator.role {
+        Role::Rotation => Some(&generator.transform),
+        Role::Helper => generator.rotation.as_ref(),
+        Role::TwoWay | Role::OneWay => None,
+    }
 }
 
 /// Works out the moves that are defined by a sequence, which may use each other in any order.
@@ -34,8 +43,9 @@ pub(super) fn derive_sequences(generators: &mut [Generator], twists: &[u8]) -> R
     let mut ready: Vec<usize> = (0..generators.len()).filter(|&index| awaited[index].is_empty()).collect();
     while let Some(index) = ready.pop() {
         if let Some(text) = &generators[index].sequence {
-            generators[index].transform = evaluate(text, generators, &Effect { generators, twists, only: None })
-                .map_err(|error| (index, error))?;
+            let [transform, rotation] = effect(text, generators, twists).map_err(|error| (index, error))?;
+            generators[index].rotation = Some(rotation).filter(|it| *it != Transform::identity(twists.len()));
+            generators[index].transform = transform;
         }
         ready.extend((0..awaited.len()).filter(|&other| awaited[other].remove(&index) && awaited[other].is_empty()));
     }
@@ -49,8 +59,7 @@ pub(super) fn derive_sequences(generators: &mut [Generator], twists: &[u8]) -> R
 struct Effect<'a> {
     generators: &'a [Generator],
     twists: &'a [u8],
-    /// If set, moves of any other role do nothing.
-    only: Option<Role>,
+    only_rotates: bool,
 }
 
 impl Meaning for Effect<'_> {
@@ -61,8 +70,9 @@ impl Meaning for Effect<'_> {
     }
 
     fn generator(&self, index: usize) -> Result<Transform> {
-        let Generator { transform, role, .. } = &self.generators[index];
-        Ok(if self.only.is_none_or(|only| only == *role) { transform.clone() } else { self.nothing() })
+        let generator = &self.generators[index];
+        let part = if self.only_rotates { rotation_in(generator) } else { Some(&generator.transform) };
+        Ok(part.cloned().unwrap_or_else(|| self.nothing()))
     }
 
     fn product(&self, first: Transform, second: &Transform) -> Result<Transform> {

@@ -23,6 +23,8 @@ pub struct Generator {
     pub role: Role,
     /// The algorithm that it was defined by, if it was.
     pub sequence: Option<String>,
+    /// What the rotations in that algorithm do by themselves, if anything. A cube's `M` has `x'` in it.
+    pub rotation: Option<Transform>,
     /// Cells that it takes hold of without changing them, such as a centre that shows no twist.
     pub holds: Vec<Cell>,
     /// The cell that a player taps to make it.

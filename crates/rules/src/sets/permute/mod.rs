@@ -5,6 +5,7 @@ mod bandages;
 mod choice;
 mod effects;
 mod generator;
+mod holding;
 mod move_lists;
 mod moves;
 mod scrambles;
@@ -17,7 +18,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bandages::Bandages;
-use generator::Generator;
+use generator::{Generator, Role};
+pub use moves::spell_cycles;
 use rustc_hash::FxHashMap;
 use task::words::quoted;
 use task::{Board, Cell, Error, Goal, Legend, Link, Operator, Piece, Result, Set, Shape, Task, Transform};
@@ -26,7 +28,7 @@ use super::Entry;
 use crate::fields::Table;
 use crate::{Definition, Handling, Look, Marks, Metric, Position, Presentation, RuleSet, Rules, file};
 
-const KEYS: &[&str] = &["twists", "lights", "sets", "moves", "glued", "forbidden"];
+const KEYS: &[&str] = &["twists", "lights", "sets", "moves", "glued", "forbidden", "faces"];
 pub(super) const ENTRY: Entry = Entry { keys: KEYS, starter: include_str!("starter.toml"), read };
 /// A button repeats its move at most so often, to find a power that the bandages allow.
 const MOST_REPEATS: usize = 64;
@@ -46,11 +48,8 @@ impl Permute {
     }
 
     fn spelt_steps(&self, puzzle: &Definition, text: &str) -> Result<Vec<usize>> {
-        let step = |(index, is_inverse): (usize, bool)| {
-            let family: &Range<usize> = &self.families[index];
-            if is_inverse { family.end - 1 } else { family.start }
-        };
-        Ok(move_lists::spell(text, &self.generators, &puzzle.steps)?.into_iter().map(step).collect())
+        let letters = move_lists::spell(text, &self.generators, &puzzle.steps)?;
+        holding::held_still(letters, (&self.generators, &self.families), puzzle)
     }
 
     fn check_steps(&self, puzzle: &Definition, board: &Board, steps: &[usize]) -> Result<()> {
@@ -91,9 +90,13 @@ fn read(table: &Table) -> Result<Definition> {
         puzzle.marks = marks;
         puzzle
     };
-    let puzzle = file::read_boards(table, file::read_shape(table, of_shape, None, rows)?)?;
+    let mut puzzle = file::read_boards(table, file::read_shape(table, of_shape, None, rows)?)?;
     let moves = table.require("moves", "add a [moves] table, with lines like a = { cycles = [[0, 1, 2]] }")?;
-    with_generators(moves::read(&moves, &puzzle)?, Bandages::read(table, &puzzle.legend)?, puzzle)
+    let generators = moves::read(&moves, &puzzle)?;
+    let rotations: Vec<_> = generators.iter().filter(|it| it.role == Role::Rotation).map(|it| &it.transform).collect();
+    puzzle.faces =
+        table.get("faces").map(|field| file::read_faces(&field, &puzzle, &rotations)).transpose()?.map(Arc::new);
+    with_generators(generators, Bandages::read(table, &puzzle.legend)?, puzzle)
 }
 
 pub fn read_tws(text: &str) -> Result<Definition> {
@@ -214,8 +217,18 @@ impl RuleSet for Permute {
         twisty::read_goal(puzzle, text)
     }
 
-    fn with_moves(&self, puzzle: &Definition, names: &[&str]) -> Result<Arc<dyn RuleSet>> {
-        Ok(Self::new(choice::choose(&self.generators, names, &puzzle.legend.twists_by_cell())?, self.bandages.clone()))
+    fn with_moves(&self, mut puzzle: Definition, names: &[&str]) -> Result<Definition> {
+        let (names, mut generators) = (choice::unbracketed(names.to_vec(), &self.generators), self.generators.clone());
+        let mut bandages = self.bandages.clone();
+        let named = names.iter().filter_map(|name| algorithm::resolve(name, &self.generators).ok());
+        if named.into_iter().any(|(index, _)| effects::rotation_in(&generators[index]).is_some())
+            && holding::has_centres(&puzzle)
+        {
+            holding::add_centres(&mut puzzle, &mut generators);
+            bandages = bandages.renumbered(&puzzle.legend, false)?;
+        }
+        puzzle.rules = Self::new(choice::choose(&generators, &names, &puzzle.legend.twists_by_cell())?, bandages);
+        Ok(puzzle)
     }
 
     fn size(&self) -> usize {
@@ -234,6 +247,10 @@ impl RuleSet for Permute {
         }
         let position = scrambles::scramble(puzzle, &self.generators, text, solved)?;
         self.check_board(&position.board).map_err(|error| error.map_span(|_| 0..text.len())).map(|()| position)
+    }
+
+    fn effect(&self, puzzle: &Definition, text: &str) -> Option<[Transform; 2]> {
+        effects::effect(&move_lists::unlisted(text), &self.generators, &puzzle.legend.twists_by_cell()).ok()
     }
 
     fn notation(&self, puzzle: &Definition, _: &Board, steps: &[usize]) -> Vec<String> {
@@ -257,8 +274,14 @@ impl RuleSet for Permute {
             look: Look::of(&puzzle.shape),
             title: "A permutation puzzle",
             noun: "piece",
-            rule: "Each move takes pieces along its arrows.",
+            rule: match puzzle.faces {
+                Some(_) => "Each move turns some of the pieces.",
+                None => "Each move takes pieces along its arrows.",
+            },
             instructions: match self.generators.iter().all(|generator| generator.button.is_some()) {
+                _ if puzzle.faces.is_some() => {
+                    "Drag a sticker to turn its layer, and drag beside the puzzle to look round it."
+                }
                 true => "Tap the cells until the board looks like the goal.",
                 false => "Drag the pieces or press the buttons until the board looks like the goal.",
             },

@@ -14,10 +14,16 @@ const MOST_STEPS: usize = 10_000_000;
 /// How many aliases may be defined one through the next.
 const MOST_ALIASES: usize = 16;
 
-/// The generators that `text` names, each with whether it is inverted. `steps` are the names of those in play.
+/// The moves in play and the rotations that `text` comes to, each with whether it is inverted. `steps` are the names of
+/// those in play.
 pub fn spell(text: &str, generators: &[Generator], steps: &[String]) -> Result<Vec<(usize, bool)>> {
     let spelling = Spelling { generators, steps, aliases: RefCell::default(), depth: 0.into(), written: 0.into() };
     evaluate(&unlisted(text), generators, &spelling)
+}
+
+pub fn out_of_play(name: &str, steps: &[String]) -> Error {
+    Error::input(format!("{} is not one of the moves in play", quoted(name)))
+        .with_help(format!("those are {}", task::words::listed(steps)))
 }
 
 /// The `moves` of a JSON answer are a list, which would read as a commutator.
@@ -45,7 +51,7 @@ impl Meaning for Spelling<'_> {
 
     fn generator(&self, index: usize) -> Result<Self::Value> {
         let generator = &self.generators[index];
-        if generator.role.is_in_play() {
+        if generator.role != Role::Helper {
             return Ok(vec![(index, false)]);
         }
         if let Some(known) = self.aliases.borrow().get(&index) {
@@ -55,11 +61,7 @@ impl Meaning for Spelling<'_> {
         let text = generator.sequence.as_deref().filter(|_| depth < MOST_ALIASES);
         let letters = text.and_then(|text| evaluate(text, self.generators, self).ok());
         self.depth.set(depth);
-        let letters = letters.ok_or_else(|| {
-            let moves = task::words::listed(self.steps);
-            Error::input(format!("{} is not one of the moves in play", quoted(&generator.name)))
-                .with_help(format!("those are {moves}"))
-        })?;
+        let letters = letters.ok_or_else(|| out_of_play(&generator.name, self.steps))?;
         self.aliases.borrow_mut().insert(index, letters.clone());
         Ok(letters)
     }

@@ -1,7 +1,7 @@
 //! The `[moves]` table.
 
 use task::words::{listed, quoted, suggest};
-use task::{Cell, Error, Legend, Result, Transform};
+use task::{Cell, Error, Legend, Result, Set, Transform};
 
 use super::algorithm::{check_names, is_rotation};
 use super::bandages::read_cells;
@@ -93,6 +93,7 @@ fn read_entry(entry: &Field, puzzle: &Definition) -> Result<Vec<Generator>> {
             transform: transform(&rewrite, twist, &puzzle.legend, puzzle.cells())?,
             role,
             sequence: sequence.clone(),
+            rotation: None,
             holds: holds.clone(),
             button: if form == "press" { number.parse().ok() } else { button },
         })
@@ -238,7 +239,7 @@ pub(super) fn write(generators: &[Generator], legend: &Legend) -> Vec<String> {
 fn move_line(generator: &Generator, legend: &Legend) -> String {
     let mut parts = vec![match &generator.sequence {
         Some(sequence) => format!("sequence = {}", string(sequence)),
-        None => format!("cycles = {}", string(&spell_cycles(generator, legend))),
+        None => format!("cycles = {}", string(&spell_cycles(&generator.transform, &legend.sets))),
     }];
     parts.extend(generator.inverse.as_ref().map(|name| format!("inverse = {}", string(name))));
     parts.extend((!generator.holds.is_empty()).then(|| format!("holds = {:?}", generator.holds)));
@@ -251,15 +252,15 @@ fn move_line(generator: &Generator, legend: &Legend) -> String {
     format!("{} = {{ {} }}", key(&generator.name), parts.join(", "))
 }
 
-fn spell_cycles(generator: &Generator, legend: &Legend) -> String {
+pub fn spell_cycles(transform: &Transform, sets: &[Set]) -> String {
     let mut text = String::new();
     let mut named = None;
-    for cycle in generator.transform.cycles() {
-        let set = &legend.sets[legend.set_of(cycle[0])];
+    for cycle in transform.cycles() {
+        let set = &sets[sets.partition_point(|set| set.cells.end <= cycle[0])];
         if named.replace(&set.name) != Some(&set.name) {
             text += &format!(" {}", set.name);
         }
-        let spell = |&cell: &usize| match generator.transform.twist[cell] {
+        let spell = |&cell: &usize| match transform.twist[cell] {
             0 => (cell - set.cells.start).to_string(),
             twist => format!("{}+{twist}", cell - set.cells.start),
         };

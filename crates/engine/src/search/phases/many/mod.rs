@@ -15,6 +15,7 @@ use std::sync::Arc;
 use beam::{Beam, Partial};
 use odds::Odds;
 use points::Points;
+pub(super) use series::Growth;
 use series::Step;
 use tables::Tables;
 use task::Result;
@@ -54,9 +55,9 @@ struct Phase {
 
 impl ManyPhases {
     /// `None` unless the puzzle has subgroups that suit.
-    pub fn new(problem: &Arc<Problem>, turns: &Arc<Turns>, budget: &Budget) -> Result<Option<Self>> {
+    pub fn new(problem: &Arc<Problem>, turns: &Arc<Turns>, growth: Growth, budget: &Budget) -> Result<Option<Self>> {
         let (task, goal, points) = (&problem.task, &problem.sample, Points::new(&problem.task, turns));
-        let Some(steps) = series::choose(problem, turns, &points, budget)? else { return Ok(None) };
+        let Some(steps) = series::choose(problem, turns, &points, growth, budget)? else { return Ok(None) };
         let mut phases = Vec::new();
         for step in steps {
             let tables = Tables::new(problem, turns, &points, &step, budget)?;

@@ -26,6 +26,13 @@ const RANGES: f64 = 24.0;
 const GROWN_POINTS: usize = 100_000;
 const GROWN: std::ops::RangeInclusive<usize> = 2..=16;
 
+/// Powers make for shorter solutions. But their subgroups can have rules that no table sees, and a beam is lost there.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Growth {
+    ByPowers,
+    ByWholeMoves,
+}
+
 /// One phase: from the subgroup of some turns into that of fewer.
 pub struct Step {
     pub from: Set,
@@ -98,7 +105,13 @@ fn shape(set: Set, points: &Points) -> Vec<(usize, usize)> {
 }
 
 /// The phases, from the first. `None` if one would be too large.
-pub fn choose(problem: &Problem, turns: &Turns, points: &Points, budget: &Budget) -> Result<Option<Vec<Step>>> {
+pub fn choose(
+    problem: &Problem,
+    turns: &Turns,
+    points: &Points,
+    growth: Growth,
+    budget: &Budget,
+) -> Result<Option<Vec<Step>>> {
     let whole = Subgroup::generated(turns.every(), turns, points, problem);
     let per_range = (GROWN_POINTS / points.len().pow(2)).clamp(*GROWN.start(), *GROWN.end());
     let range = |subgroup: &Subgroup| (subgroup.digits * RANGES / whole.digits.max(1.0)) as usize;
@@ -114,7 +127,9 @@ pub fn choose(problem: &Problem, turns: &Turns, points: &Points, budget: &Budget
         }
         let parent = Some(grown.len());
         grown.push(subgroup);
-        let larger = turns.cyclic_subgroups().flatten().map(|more| subgroup.turns | more);
+        let kinds = if growth == Growth::ByWholeMoves { 1 } else { usize::MAX };
+        let larger =
+            turns.cyclic_subgroups().flat_map(|it| it.into_iter().take(kinds)).map(|more| subgroup.turns | more);
         let larger: IndexMap<_, Set> =
             larger.filter(|&set| set != subgroup.turns).map(|set| (shape(set, points), set)).collect();
         let new: Vec<Set> = larger.values().copied().filter(|set| !known.contains_key(set)).collect();

@@ -104,7 +104,16 @@ impl Draft {
         let role = if is_rotation(name) { Role::Rotation } else { Role::TwoWay };
         let (transform, holds) = (transform.unwrap_or_else(|| Transform::identity(self.cells())), Vec::new());
         self.moves.push((
-            Generator { name: name.into(), inverse: None, transform, role, sequence, holds, button: None },
+            Generator {
+                name: name.into(),
+                inverse: None,
+                transform,
+                role,
+                sequence,
+                rotation: None,
+                holds,
+                button: None,
+            },
             span,
         ));
         Ok(())

@@ -1,5 +1,8 @@
 //! The built-in puzzles. Each is a function that writes an ordinary puzzle file.
 
+mod solids;
+mod twisty;
+
 use task::words::{counted, quoted, suggest};
 use task::{Error, Lattice, MOST_CELLS, Place, Result, Shape};
 
@@ -42,7 +45,14 @@ const HEX_SIDE: &str = "SIDE[,holes=N][,trimmed]";
 
 const GRAPH: &str = "ID|graph6=TEXT";
 
-pub const FAMILIES: [Family; 24] = [
+pub const FAMILIES: [Family; 28] = [
+    family("cube", ("N", "3"), "the Rubik's cube, from 2x2x2 to 7x7x7", |a| match a.size[0] {
+        size @ 2..=7 => Ok(solids::cube(size).write()),
+        _ => Err(Error::input("the size must be from 2 to 7")),
+    }),
+    family("pyraminx", ("", ""), "a tetrahedron whose corners and tips turn", |_| Ok(solids::pyraminx().write())),
+    family("skewb", ("", ""), "a cube whose corners turn half of it", |_| Ok(solids::skewb().write())),
+    family("megaminx", ("", ""), "a dodecahedron whose faces turn", |_| Ok(solids::megaminx().write())),
     family("tactile", ("ROWS", "5"), "three colours; columns shift and the middle block turns", tactile),
     family("pancake", ("N", "8"), "turn over the top of a stack", |a| pancakes(a, false)),
     family("burnt-pancake", ("N", "6"), "the same, with every burnt side down", |a| pancakes(a, true)),

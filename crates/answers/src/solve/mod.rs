@@ -1,19 +1,23 @@
-//! Solutions: one, all the shortest, or their number.
+//! A solver, and its search for one solution.
+
+mod aims;
+mod listing;
+mod slack;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use aims::Aims;
 use engine::machine::Budget;
 use engine::search::{Attempt, Doubt, Found, Miss, Planner, Walk};
 use engine::{Algorithm, Heuristic, Limits, SolveOptions, Work};
-use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
+pub use listing::Solutions;
 use task::words::counted;
 use task::{Board, Error, HOLE, Legend, Result, Setting};
 
 use crate::Puzzle;
 use crate::reasons::reason;
-use crate::solution::{Check, Closest, Count, Outcome, Solution, TraceStep};
+use crate::solution::{Check, Closest, Outcome, Solution, TraceStep};
 
 /// The most cells in all the boards of a trace together.
 const MOST_TRACED_CELLS: usize = 10_000_000;
@@ -49,6 +53,8 @@ pub struct Solver {
     planner: Option<Planner>,
     /// The solutions being listed. It shares the planner's table, so the next question drops it.
     walk: Option<Walk>,
+    /// Where there are several boards to start from or to end on. `None` until it is first asked for.
+    aims: Option<Option<Aims>>,
 }
 
 impl std::fmt::Debug for Solver {
@@ -77,6 +83,7 @@ impl Puzzle {
             scramble: None,
             planner: None,
             walk: None,
+            aims: None,
         }
     }
 }
@@ -106,7 +113,8 @@ impl Solver {
         } else if options.heuristic == Heuristic::LinearConflict && !is_rectangle {
             ("linear conflict is for tiles that slide on a rectangle", "use `manhattan`, `hamming` or `pdb`")
         } else {
-            return Ok(Self { options: options.clone(), asked: 0, planner: None, walk: None, ..self });
+            let mut solver = Self { options: options.clone(), asked: 0, planner: None, walk: None, aims: None, ..self };
+            return solver.has_aims().map(|_| solver);
         };
         Err(Error::input(message).with_help(help))
     }
@@ -117,6 +125,9 @@ impl Solver {
     /// Where there is no time limit and a proof is out of reach, it settles for a short solution.
     pub fn solve(&mut self, board: &Board) -> Result<Solution> {
         let board = self.begin(board)?;
+        if self.has_aims()? {
+            return self.race(&board);
+        }
         let (found, work, bound) = self.ask(&board, Planner::first);
         let solution = match found {
             Ok(found) => self.describe(&board, found, bound)?,
@@ -140,11 +151,8 @@ impl Solver {
     /// The single steps that undo the scramble, where all its moves are in play and can be undone.
     fn way_back(&mut self, board: &Board) -> Option<Vec<usize>> {
         let scramble = self.scramble.take().filter(|_| self.options.quick || self.options.at_most.is_some())?;
-        let (puzzle, twists) = (&self.puzzle, self.puzzle.legend.twists_by_cell());
-        let steps = puzzle.rules.read_steps(puzzle, &scramble, &puzzle.solved_board().ok()?).ok()?;
-        let numbers: FxHashMap<_, _> = puzzle.operators().iter().map(|it| it.clone().sorted()).zip(0..).collect();
-        let undoing: Vec<_> = puzzle.operators().iter().map(|it| numbers.get(&it.reversed(&twists).sorted())).collect();
-        let back: Vec<usize> = steps.iter().rev().map(|&step| undoing[step].copied()).collect::<Option<_>>()?;
+        let puzzle = &self.puzzle;
+        let back = puzzle.undoing(&puzzle.rules.read_steps(puzzle, &scramble, &puzzle.solved_board().ok()?).ok()?)?;
         puzzle.play(board, &back).is_ok_and(|end| puzzle.goal.accepts(&end.cells)).then_some(back)
     }
 
@@ -160,79 +168,15 @@ impl Solver {
     /// ```
     pub fn check(&mut self, board: &Board) -> Result<Check> {
         let board = self.begin(board)?;
+        if self.has_aims()? {
+            return self.check_each(&board);
+        }
         match self.ask(&board, Planner::check).0 {
             Ok(evidence) => Ok(Check { solvable: Some(true), reason: reason(&evidence, &self.puzzle) }),
             Err(miss) => Solution::missed(miss, &self.puzzle).map(|Solution { outcome, reason, .. }| Check {
                 solvable: (outcome == Outcome::Unsolvable).then_some(false),
                 reason: reason.unwrap_or_default(),
             }),
-        }
-    }
-
-    /// Every shortest solution, in move order, each worked out when it is asked for.
-    ///
-    /// ```
-    /// use movespace::{Limits, Puzzle};
-    ///
-    /// let puzzle = Puzzle::load("tiles:2x2")?;
-    /// let mut solver = puzzle.solver(&Limits::default());
-    /// let both: Vec<_> = solver.solutions(&puzzle.board("0 3/2 1")?)?.collect::<Result<_, _>>()?;
-    /// assert_eq!((both.len(), both[0].len()), (2, 6));
-    /// # Ok::<(), movespace::Error>(())
-    /// ```
-    pub fn solutions(&mut self, board: &Board) -> Result<Solutions<'_>> {
-        self.check_for_all()?;
-        let board = self.begin(board)?;
-        let (route, work, _) = self.ask(&board, Planner::route);
-        let first = match route {
-            Ok(route) => {
-                let mut walk = Walk::new(route);
-                let moves = walk.next().unwrap_or_default();
-                let first = Solution::solved(walk.route.length, self.confirm(&board, &walk, &moves)?);
-                self.walk = Some(walk);
-                first
-            }
-            Err(miss) => self.missed(miss, &board)?,
-        };
-        let pending = match first.outcome {
-            Outcome::Stopped => Some(Err(Error::limit(first.reason.clone().unwrap_or_default()))),
-            _ => first.moves.clone().map(Ok),
-        };
-        Ok(Solutions { solver: self, board, pending, first: Solution { work, ..first } })
-    }
-
-    /// The number of shortest solutions; for pegs, of all solutions.
-    pub fn count(&mut self, board: &Board) -> Result<Count> {
-        self.check_for_all()?;
-        let board = self.begin(board)?;
-        let counted = self.ask(&board, Planner::counted).0.and_then(|(route, length)| {
-            let stopped = |error| Miss::Stopped(error, length);
-            Ok((
-                route.count(&self.budget).map_err(stopped)?,
-                route.count_up_to_order(&self.budget).map_err(stopped)?,
-                length,
-            ))
-        });
-        match counted {
-            Ok((solutions, solutions_up_to_order, length)) => Ok(Count {
-                solutions_up_to_order,
-                outcome: Outcome::Solved,
-                solutions: Some(solutions),
-                length: Some(length),
-                reason: None,
-                lower_bound: None,
-            }),
-            Err(miss) => {
-                let Solution { outcome, reason, lower_bound, .. } = Solution::missed(miss, &self.puzzle)?;
-                Ok(Count {
-                    outcome,
-                    solutions: (outcome == Outcome::Unsolvable).then(BigUint::default),
-                    solutions_up_to_order: None,
-                    length: None,
-                    reason,
-                    lower_bound,
-                })
-            }
         }
     }
 
@@ -307,17 +251,22 @@ impl Solver {
         }
     }
 
-    /// The planner's answer, what that took, and the bound that it proved. The planner is kept while it serves.
-    pub(crate) fn ask<T>(
-        &mut self,
-        board: &Board,
-        question: fn(&mut Planner, &mut Attempt, &Budget) -> Result<T, Miss>,
-    ) -> (Result<T, Miss>, Option<Work>, usize) {
-        let known = self.way_back(board);
+    /// The last planner if that serves `board`, or else a new one.
+    fn take_planner(&mut self, board: &Board) -> Result<Planner> {
         let kept = self.planner.take().filter(|planner| {
             Arc::ptr_eq(&planner.statement.legend, self.legend_for(board)) && planner.serves(&board.cells)
         });
-        let planner = match kept.map_or_else(|| self.new_planner(board), Ok) {
+        kept.map_or_else(|| self.new_planner(board), Ok)
+    }
+
+    /// The planner's answer, what that took, and the bound that it proved.
+    pub(crate) fn ask<T>(
+        &mut self,
+        board: &Board,
+        question: impl FnOnce(&mut Planner, &mut Attempt, &Budget) -> Result<T, Miss>,
+    ) -> (Result<T, Miss>, Option<Work>, usize) {
+        let known = self.way_back(board);
+        let planner = match self.take_planner(board) {
             Ok(planner) => self.planner.insert(planner),
             Err(error) => return (Err(error.into()), Some(Work::default()), 0),
         };
@@ -371,10 +320,6 @@ impl Solver {
         Ok(Solution { closest, ..Solution::missed(miss, &self.puzzle)? })
     }
 
-    fn confirm(&self, board: &Board, walk: &Walk, moves: &[usize]) -> Result<Vec<String>> {
-        self.puzzle.confirm(board, &walk.route.task.single_steps(moves), |end| self.puzzle.goal.accepts(end))
-    }
-
     fn closest(&self, board: &Board) -> Result<Option<Closest>> {
         let Some((pegs, route, optimal)) =
             self.planner.as_ref().and_then(|planner| planner.closest(&board.cells, &self.budget))
@@ -385,37 +330,5 @@ impl Solver {
         let moves =
             self.puzzle.confirm(board, &jumps, |end| end.iter().filter(|&&piece| piece != HOLE).count() == pegs)?;
         Ok(Some(Closest { pegs, moves, optimal }))
-    }
-}
-
-/// The shortest solutions of one board, each in single steps. It ends with an error at a limit, so it is
-/// only empty where there is proved to be no solution.
-#[derive(Debug)]
-pub struct Solutions<'a> {
-    solver: &'a mut Solver,
-    board: Board,
-    first: Solution,
-    pending: Option<Result<Vec<String>>>,
-}
-
-impl Solutions<'_> {
-    /// The outcome, the length and the first solution.
-    pub fn first(&self) -> &Solution {
-        &self.first
-    }
-}
-
-impl Iterator for Solutions<'_> {
-    type Item = Result<Vec<String>>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        if let Some(first) = self.pending.take() {
-            return Some(first);
-        }
-        let mut walk = self.solver.walk.take()?;
-        let moves = walk.next()?;
-        let confirmed = self.solver.budget.check().and_then(|()| self.solver.confirm(&self.board, &walk, &moves));
-        self.solver.walk = confirmed.is_ok().then_some(walk);
-        Some(confirmed)
     }
 }
