@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use console::{Style, measure_text_width, style};
+use rules::Definition;
 use rules::{Look, Rgb, WALL};
 use task::{Cell, HOLE, Lattice, Transform};
 
@@ -239,7 +240,16 @@ impl<'a> Game<'a> {
                 .key(&self.puzzle, &self.board)
                 .map_or(Ok(()), |key| output.line(format_args!("  {}", style(key).dim())))?;
         }
-        Ok(())
+        self.goal_reached().map_or(Ok(()), |name| output.line(format_args!("  This makes {name}.")))
+    }
+
+    /// Where there are several.
+    pub fn goal_reached(&self) -> Option<String> {
+        let end = self.puzzle.after(&self.board, &self.steps);
+        let accepts = |own: &Definition| own.adopt(&end).is_ok_and(|end| own.goal.accepts(&end.cells));
+        let index = self.puzzle.alternatives.iter().position(accepts)?;
+        let name = self.puzzle.alternatives[index].goal_name.as_ref();
+        Some(name.map_or_else(|| format!("goal {}", index + 1), |name| task::printable(name.chars())))
     }
 
     /// The moves, and the board after each.

@@ -20,8 +20,9 @@ use crate::{Error, Pack, Result};
 /// Empty unless `web/build-engine` ran before this was built.
 const BUILT_ENGINE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/engine.wasm"));
 /// `packs/make` writes them.
-const BUILT_IN_PACKS: [&str; 12] = [
+const BUILT_IN_PACKS: [&str; 13] = [
     include_str!("../../packs/tactile.toml"),
+    include_str!("../../packs/twisty.toml"),
     include_str!("../../packs/beads.toml"),
     include_str!("../../packs/tiles.toml"),
     include_str!("../../packs/hexagons.toml"),

@@ -211,7 +211,8 @@ fn print_solution(
             closest.map_or(String::new(), |text| format!(". {text}")),
             notation.map_or(String::new(), |text| format!(": {text}")),
         );
-        output.line(format_args!("{number}: {headline}{closest}{notation}"))?;
+        let goal = game.and_then(|game| game.goal_reached()).map_or(String::new(), |name| format!(" ({name})"));
+        output.line(format_args!("{number}: {headline}{closest}{notation}{goal}"))?;
     } else {
         output.line(style(heading(job) + &headline).bold())?;
         closest.map_or(Ok(()), |text| output.line(format_args!("\n{text}:")))?;

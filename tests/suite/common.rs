@@ -35,10 +35,19 @@ impl Folder {
     }
 
     pub fn run_with_input(&self, line: &str, input: &str) -> Done {
-        let mut child = self.command(line).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Done { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        finish(&mut self.command(line), input)
     }
+
+    /// For a test that needs large tables, but is not about them.
+    pub fn run_with_shared_tables(&self, line: &str) -> Done {
+        finish(self.command(line).env("MOVESPACE_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/tables")), "")
+    }
+}
+
+fn finish(command: &mut Command, input: &str) -> Done {
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Done { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }

@@ -27,7 +27,7 @@ fn check_page(path: &Path) -> usize {
         }
         for example in block.strip_prefix("console").unwrap_or_default().split("\n$ movespace ").skip(1) {
             let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
-            let Done { code, stdout, stderr } = folder.run(line);
+            let Done { code, stdout, stderr } = folder.run_with_shared_tables(line);
             let output = stdout + &stderr;
             let mut lines = output.lines();
             for wanted in expected.lines().filter(|line| !line.is_empty() && *line != "…") {

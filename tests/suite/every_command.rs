@@ -18,7 +18,7 @@ const PUZZLES: [(&str, &str, &str); 11] = [
 ];
 
 /// `@` is the puzzle and `%` the board. Then come the rule sets that it is refused for.
-const QUESTIONS: [(&str, &str); 46] = [
+const QUESTIONS: [(&str, &str); 48] = [
     ("census @", ""),
     ("census @ %", ""),
     ("census @ --paths", ""),
@@ -30,6 +30,7 @@ const QUESTIONS: [(&str, &str); 46] = [
     ("census @ --metric multi", "graph hex-slide stack sorting rewrite"),
     ("solve @ %", ""),
     ("solve @ % --all", ""),
+    ("solve @ % --slack 1", ""),
     ("solve @ % --quick", ""),
     ("solve @ % --at-most 99", ""),
     ("solve @ % --trace", "jump blocks stack sorting rewrite"),
@@ -56,6 +57,7 @@ const QUESTIONS: [(&str, &str); 46] = [
     ("rate @ %", ""),
     ("generate @", ""),
     ("generate @ --hardest", ""),
+    ("generate @ --scrambles", "jump blocks stack sorting rewrite"),
     ("generate @ --pegs 4", "permute slide graph hex-slide blocks stack sorting rewrite"),
     ("generate @ --depth 1..2 --pack levels.toml", ""),
     ("pack levels.toml", ""),

@@ -302,7 +302,9 @@ fn tws_files_and_scrambles() {
     assert_eq!(puzzle.replay(&puzzle.goal().unwrap(), "T S'").unwrap().moves, ["M", "N", "S'"]);
     assert_eq!(toml(&puzzle.to_toml()).scramble("S x T").unwrap(), puzzle.scramble("S x T").unwrap());
 
-    assert_refused(puzzle.replay(&puzzle.goal().unwrap(), "M x"), 1, "not one of the moves in play");
+    assert_eq!(puzzle.replay(&puzzle.goal().unwrap(), "M x").unwrap().moves, ["M"]);
+    let fewer = puzzle.clone().with_moves(&["M"]).unwrap();
+    assert_refused(fewer.replay(&fewer.goal().unwrap(), "M S"), 1, "not one of the moves in play");
     assert_refused(puzzle.board("ScrambleAlg one\nM\nQ\nEnd"), 3, "no move `Q`");
     assert_refused(Puzzle::load("pancake:3").unwrap().board("Scramble\nPIECES\n1\nEnd"), 3, "PIECES has 1 number here");
     assert_refused(Puzzle::from_tws(&format!("{TWS}MoveLimits")), 24, "`MoveLimits` is not supported");

@@ -24,6 +24,8 @@ mod blocks_and_stacks;
 #[cfg(feature = "cli")]
 mod command_line;
 #[cfg(feature = "cli")]
+mod cubing;
+#[cfg(feature = "cli")]
 mod design;
 #[cfg(feature = "cli")]
 mod docs;

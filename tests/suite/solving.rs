@@ -49,8 +49,8 @@ fn a_hopeless_board_gets_a_short_solution_and_no_claim() {
 
 #[test]
 fn a_scrambled_cube_is_solved_in_no_more_moves() {
-    let line = "solve cube.toml --quick --json --scramble \"R U2 F' L D B2 R' U F2 D' L2 B U' R2 F D2 L' B' U R\"";
-    let solution = objects(&Folder::new().with("cube.toml", CUBE).run(line)).remove(0);
+    let line = "solve cube --quick --json --scramble \"R U2 F' L D B2 R' U F2 D' L2 B U' R2 F D2 L' B' U R\"";
+    let solution = objects(&Folder::new().run_with_shared_tables(line)).remove(0);
     assert!(solution["length"].as_u64().unwrap() <= 20, "{solution}");
 }
 

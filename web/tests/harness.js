@@ -2,7 +2,7 @@
 // MOVESPACE names the command, ENGINE the WebAssembly module, and CHROMIUM the browser.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -42,7 +42,9 @@ export function file(name, text) {
 
 export function run(...words) {
   const env = { ...process.env, MOVESPACE_CACHE: join(folder, "cache") };
-  return JSON.parse(execFileSync(command, [...words, "--json"], { env }));
+  const { status, stdout, stderr } = spawnSync(command, [...words, "--json"], { env });
+  assert(status < 2, stderr);
+  return JSON.parse(stdout);
 }
 
 async function serve(words) {

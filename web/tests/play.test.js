@@ -281,7 +281,7 @@ for (const kind of ["served", "published"]) {
   test(`${kind}: the gallery opens a level of every pack`, options, async (test) => {
     const page = await open(test, kind, []);
     const links = await page.locator(".card").evaluateAll((cards) => cards.map((card) => card.href));
-    assert.equal(links.length, 12);
+    assert.equal(links.length, 13);
     for (const link of links) {
       await page.goto(link);
       await page.locator("section .card").first().click();

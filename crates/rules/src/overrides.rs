@@ -22,7 +22,12 @@ impl Definition {
             let advise = |error: Error| error.with_help(format!("the goals with a name are {names}"));
             return self.read_one_goal(text).map_err(|error| if is_word { advise(error) } else { error });
         };
-        let read = |goal: &String| self.clone().read_one_goal(goal).map_err(|error| error.map_span(|_| 0..text.len()));
+        let read = |goal: &String| {
+            let mut puzzle = self.clone().read_one_goal(goal).map_err(|error| error.map_span(|_| 0..text.len()))?;
+            let mut alone = self.named_goals.iter().filter(|(_, own)| own[..] == *std::slice::from_ref(goal));
+            puzzle.goal_name = alone.clone().find(is_named).or(alone.next_back()).map(|(name, _)| name.clone());
+            Ok(puzzle)
+        };
         let goals = goals.iter().map(read).collect::<Result<_>>()?;
         Ok(self.with_any_of(goals))
     }
@@ -40,7 +45,7 @@ impl Definition {
     }
 
     fn read_one_goal(mut self, text: &str) -> Result<Self> {
-        self.alternatives = Arc::default();
+        (self.alternatives, self.goal_name) = (Arc::default(), None);
         if let Some((rules, start)) = self.rules.grid().zip(self.start.as_ref().map(Grid::of)) {
             let rules = rules.with_goal(text, &start).map_err(|error| error.about("the goal"))?;
             // The file's start is only an example, and the goal may be meant for a board with other pieces.

@@ -3,6 +3,7 @@
 //! `MOVESPACE_TEST_ROUNDS=20 cargo test --release properties` tries twenty times as many.
 
 mod census;
+mod choices;
 mod design;
 mod disk;
 mod formats;

@@ -58,6 +58,8 @@ pub struct Definition {
     pub alternatives: Arc<[Self]>,
     /// The goals that the file has names for. A name may stand for several.
     pub named_goals: Vec<(String, Vec<String>)>,
+    /// Which of those `goal` is.
+    pub goal_name: Option<String>,
     /// The file's own solved board, where another goal has taken its place. Scrambles may need it.
     pub first_goal: Option<Board>,
     pub start: Option<Board>,
@@ -91,6 +93,7 @@ impl Definition {
             goal: Goal::ONE_PEG,
             alternatives: Arc::default(),
             named_goals: Vec::new(),
+            goal_name: None,
             faces: None,
             first_goal: None,
             start: None,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use task::words::{grouped, listed};
-use task::{Board, Error, Legend, Operator, Piece, Result, Setting, Statement, Task, group_steps};
+use task::{Board, Error, Legend, Operator, Piece, Result, Setting, Statement, Task, Transform, group_steps};
 
 use super::{Definition, Metric};
 
@@ -101,7 +101,13 @@ impl Definition {
         let (operators, twists) = (self.operators(), self.legend.twists_by_cell());
         let numbers: FxHashMap<_, _> = operators.iter().map(|it| it.clone().sorted()).zip(0..).collect();
         let undoing: Vec<_> = operators.iter().map(|it| numbers.get(&it.reversed(&twists).sorted())).collect();
-        steps.iter().rev().map(|&step| undoing[step].copied()).collect()
+        let undo = |run: &[usize]| {
+            // A half turn undoes itself, and is written so.
+            let twice = Transform::of_operator(&operators[run[0]], twists.len()).power(2 * run.len() as i64, &twists);
+            let is_half = run.len() > 1 && twice == Transform::identity(twists.len());
+            undoing[run[0]].map(|&step| vec![if is_half { run[0] } else { step }; run.len()])
+        };
+        Some(steps.chunk_by(|a, b| a == b).rev().map(undo).collect::<Option<Vec<_>>>()?.concat())
     }
 
     /// Plays single steps for as long as they are legal, and says whether all were.
