@@ -3,6 +3,7 @@
 //! `cargo bench --bench peers -- --twsearch PATH --peg-solitaire PATH --slidy PATH --korf FOLDER`
 
 mod blocks;
+mod people;
 mod permutations;
 #[allow(unsafe_code)]
 mod process;
@@ -46,6 +47,9 @@ struct Options {
     /// A folder with korf100.tsv and korf50-24.tsv, whose columns are a number, the tiles and the length
     #[arg(long, value_name = "FOLDER")]
     korf: Option<PathBuf>,
+    /// A folder with sokoban-people.xsb, and sokoban-people.tsv with each level's number, games, wins and length
+    #[arg(long, value_name = "FOLDER")]
+    people: Option<PathBuf>,
     /// Only the jobs whose name contains this
     #[arg(long, default_value = "")]
     only: String,
@@ -180,6 +184,7 @@ fn run(options: &Options) -> Result<(), String> {
     }
     blocks::run(folder.path(), options)?;
     sokoban::run(options)?;
+    people::run(options)?;
     solving::run(folder.path(), options)
 }
 

@@ -55,7 +55,7 @@ fn failure(cache: &Cache, error: &std::io::Error) -> Error {
 }
 
 fn build(arguments: &Whole, cache: &Cache) -> Result<()> {
-    let (puzzle, watch) = (Puzzles::new(&arguments.puzzle)?.for_board(None)?, Watch::new(&arguments.resources)?);
+    let (puzzle, watch) = (Puzzles::whole(&arguments.puzzle)?, Watch::new(&arguments.resources)?);
     if puzzle.single_task(&puzzle.legend).rearranging().is_none() {
         return Err(
             Error::input("this puzzle's searches use no tables").with_help("`solve` and `count` need nothing built")

@@ -60,7 +60,7 @@ pub(super) fn list(output: &mut Output) -> Done<Exit> {
 }
 
 pub(super) fn show(arguments: &Show, output: &mut Output) -> Done<Exit> {
-    let puzzle = Puzzles::new(&arguments.puzzle)?.for_board(None)?;
+    let puzzle = Puzzles::whole(&arguments.puzzle)?;
     puzzle.check_one_goal()?;
     match arguments.format {
         Format::Toml => output.file(&puzzle.to_toml()),

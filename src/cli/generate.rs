@@ -7,7 +7,7 @@ use clap::Args;
 use console::style;
 use rules::{pack, read_file};
 use rustc_hash::FxHashSet;
-use serde_json::json;
+use serde_json::{Value, json};
 use task::printable;
 use task::words::counted;
 
@@ -44,6 +44,24 @@ pub(super) struct Generate {
     /// No two levels that are turned, mirrored or recoloured copies
     #[arg(long)]
     up_to_symmetry: bool,
+    /// Only levels whose rating meets this, like "setbacks>=2"; it may be repeated
+    #[arg(long = "where", value_name = "CONDITION")]
+    conditions: Vec<String>,
+    /// Order the levels by this field of their rating, like difficulty; with a minus sign, the greatest first
+    #[arg(long, value_name = "FIELD", allow_hyphen_values = true)]
+    sort: Option<String>,
+    /// No two levels within N moves of each other
+    #[arg(long, value_name = "N")]
+    apart: Option<usize>,
+    /// Choose levels whose difficulty rises evenly, and of which no two look alike
+    #[arg(long)]
+    curve: bool,
+    /// For blocks, stacks and rewrites: search for the pieces and walls too, until --time-limit [default: 30 s]
+    #[arg(long)]
+    discover: bool,
+    /// Boards that are proved to have no solution, each with the reason
+    #[arg(long, conflicts_with_all = ["depth", "hardest", "pegs", "pack"])]
+    unsolvable: bool,
     /// Print moves that make each board from the goal; every board is as likely as any other
     #[arg(long, conflicts_with = "pack")]
     scrambles: bool,
@@ -72,12 +90,14 @@ pub(super) struct Check {
 }
 
 fn describe(level: &Level) -> String {
-    format!("{}{}", counted(level.length, "move"), if level.optimal { "" } else { ", not proved" })
+    let measure = |(name, value): (&String, &Value)| format!(", {name} {}", value.to_string().trim_matches('"'));
+    let (doubt, measures) =
+        (if level.optimal { "" } else { ", not proved" }, String::from_iter(level.measures.iter().map(measure)));
+    level.reason.clone().unwrap_or_else(|| format!("{}{doubt}{measures}", counted(level.length, "move")))
 }
 
 pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> {
-    let (mut puzzle, watch) =
-        (Puzzles::new(&arguments.whole.puzzle)?.for_board(None)?, Watch::new(&arguments.whole.resources)?);
+    let (mut puzzle, watch) = (Puzzles::whole(&arguments.whole.puzzle)?, Watch::new(&arguments.whole.resources)?);
     if let Some(board) = &arguments.board {
         if puzzle.rules.grid().is_none() {
             return Err(Error::input("every level of this puzzle has the same pieces")
@@ -91,13 +111,16 @@ pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> 
     options.difficulty = match (arguments.depth.clone(), arguments.pegs.clone()) {
         (Some(depths), _) => Difficulty::Depths(depths),
         (_, Some(pegs)) => Difficulty::Pegs(pegs),
+        _ if arguments.unsolvable => Difficulty::Unsolvable,
         _ if arguments.hardest => Difficulty::Hardest,
         _ => Difficulty::Any,
     };
     options.count = arguments.count.unwrap_or(if arguments.pack.is_some() { LEVELS_IN_A_PACK } else { options.count });
     (options.rising, options.seed) = (arguments.rising || arguments.pack.is_some(), arguments.seed);
     (options.one_solution, options.up_to_symmetry) = (arguments.one_solution, arguments.up_to_symmetry);
-    options.scrambles = arguments.scrambles;
+    (options.scrambles, options.curve, options.discover) = (arguments.scrambles, arguments.curve, arguments.discover);
+    (options.conditions, options.sort, options.apart) =
+        (arguments.conditions.clone(), arguments.sort.clone(), arguments.apart);
     let advise = |error: Error| match error.help() {
         None if error.kind() == crate::ErrorKind::Limit => {
             error.with_help("allow more, or ask for a smaller `--depth`")
@@ -128,7 +151,9 @@ pub(super) fn generate(arguments: &Generate, output: &mut Output) -> Done<Exit> 
     let is_empty = drawn.levels.is_empty();
     for level in &drawn.levels {
         // With its length as a comment, a line is a board that `--boards` reads.
-        if output.is_json {
+        if output.is_json && arguments.unsolvable {
+            output.json(&json!({ "board": level.board, "reason": level.reason }))
+        } else if output.is_json {
             output.json(level)
         } else if let Some(scramble) = &level.scramble {
             output.line(scramble)

@@ -9,7 +9,7 @@ use super::exit::Exit;
 use super::options::{PuzzleOptions, Question, names};
 use super::output::{Done, Failure, Output, complain, flag, note};
 use super::watch::{Watch, is_interrupted};
-use crate::{Board, Error, Puzzle, Result};
+use crate::{Board, Error, Pack, Puzzle, Result};
 
 /// The length of a list only guides the size of the tables, so a longer one is not read twice.
 const MOST_BOARDS_COUNTED: usize = 1_000_000;
@@ -57,6 +57,11 @@ impl Text {
     }
 }
 
+/// A file of Sokoban levels stands for the built-in with those boards.
+fn is_collection(name: &str) -> bool {
+    Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case("xsb") || it.eq_ignore_ascii_case("sok"))
+}
+
 /// Makes the puzzle that the options describe. Plain `tiles` is another puzzle for each size of board.
 pub(super) struct Puzzles<'a> {
     options: &'a PuzzleOptions,
@@ -76,6 +81,15 @@ impl<'a> Puzzles<'a> {
         self.options.puzzle.eq_ignore_ascii_case("tiles")
     }
 
+    /// For a question about the puzzle as a whole.
+    pub fn whole(options: &PuzzleOptions) -> Result<Rc<Puzzle>> {
+        if is_collection(&options.puzzle) {
+            return Err(Error::input("this is a file of Sokoban levels, and not a puzzle")
+                .with_help("`solve`, `rate` and `check` take such a file; here, name the puzzle `sokoban`"));
+        }
+        Puzzles::new(options)?.for_board(None)
+    }
+
     pub fn for_board(&mut self, board: Option<&Text>) -> Result<Rc<Puzzle>> {
         let name = match board.or(self.goals.iter().find(|goal| !TILE_GOALS.contains(&goal.text.trim()))) {
             _ if !self.takes_any_size() => self.options.puzzle.clone(),
@@ -93,7 +107,7 @@ impl<'a> Puzzles<'a> {
 
     fn load(&self, name: &str) -> Result<Puzzle> {
         let PuzzleOptions { empty, finish, metric, moves, letters, .. } = self.options;
-        let mut puzzle = Puzzle::load(name)?;
+        let mut puzzle = Puzzle::load(if is_collection(name) { "sokoban" } else { name })?;
         if let Some(moves) = moves {
             puzzle = puzzle.with_moves(&Vec::from_iter(names(moves))).map_err(|error| error.about("--moves"))?;
         }
@@ -132,6 +146,27 @@ impl<'a> Puzzles<'a> {
         let position = moves.read(|text| puzzle.read_scramble(text))?;
         self.pose(&puzzle, position)
     }
+}
+
+/// The pack that the options name in place of a puzzle, if they do.
+pub(super) fn named_pack(options: &PuzzleOptions, watch: &Watch) -> Result<Option<Pack>> {
+    let path = Path::new(&options.puzzle);
+    if !path.is_file() || !rules::pack::is_pack(&read_file(path)?) {
+        return Ok(None);
+    } else if options.changes_anything() {
+        return Err(Error::input("the puzzles of a pack cannot be changed").with_help("leave those options out"));
+    }
+    watch.during(|| Pack::load(path, &watch.limits)).map(Some)
+}
+
+/// The same, for a question that may name boards.
+pub(super) fn asked_pack(question: &Question) -> Result<Option<(Pack, Watch)>> {
+    let watch = Watch::new(&question.resources)?;
+    let pack = named_pack(&question.puzzle, &watch)?;
+    if pack.is_some() && (question.board.is_some() || question.boards.is_some() || question.scramble.is_some()) {
+        return Err(Error::input("a pack has its own boards").with_help("give only its file"));
+    }
+    Ok(pack.map(|pack| (pack, watch)))
 }
 
 pub(super) fn start_of(puzzle: &Puzzle) -> Result<&Board> {
@@ -173,9 +208,14 @@ pub(super) fn for_each_board(
             .into());
     }
     let mut puzzles = Puzzles::new(&question.puzzle)?;
+    let is_bare = question.board.is_none() && question.boards.is_none() && question.scramble.is_none();
+    let board = question
+        .board
+        .as_ref()
+        .or(is_collection(&question.puzzle.puzzle).then_some(&question.puzzle.puzzle).filter(|_| is_bare));
     // A fault in the puzzle is reported once, and before anything waits for standard input.
     let puzzle = (!puzzles.takes_any_size()).then(|| puzzles.for_board(None)).transpose()?;
-    let whole = match (&question.board, &question.boards) {
+    let whole = match (board, &question.boards) {
         (Some(board), _) => Text::given(board, "board")?,
         (_, Some(file)) => Text::file(file)?,
         (None, None) => {
@@ -194,7 +234,7 @@ pub(super) fn for_each_board(
     };
     let puzzle = puzzle.as_deref();
     let reader = &ListReader::new(puzzle.map(|puzzle| &puzzle.0));
-    let is_one_text = question.board.is_some() || puzzle.is_some_and(|puzzle| puzzle.holds_positions(&whole.text));
+    let is_one_text = board.is_some() || puzzle.is_some_and(|puzzle| puzzle.holds_positions(&whole.text));
     let (count, texts): (_, Box<dyn Iterator<Item = Text>>) = match is_one_text {
         true => (1, Box::new(std::iter::once(whole))),
         false => (whole.boards(reader).take(MOST_BOARDS_COUNTED).count(), Box::new(whole.boards(reader))),

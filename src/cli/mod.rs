@@ -4,6 +4,7 @@ mod assets;
 mod cache;
 mod catalogue;
 mod census;
+mod compare;
 mod drawing;
 mod exit;
 mod export;
@@ -17,6 +18,7 @@ mod npuzzle;
 mod options;
 mod output;
 mod play;
+mod rate;
 mod replay;
 mod report;
 mod server;
@@ -25,6 +27,7 @@ mod sketches;
 mod solve;
 mod structure;
 mod tables;
+mod tabulate;
 mod watch;
 
 use std::ffi::OsString;
@@ -74,21 +77,23 @@ enum Command {
     Check(Question),
     /// Count the sets of boards that can reach each other, and name the group
     Components(Whole),
-    /// Tabulate the components of several puzzles, or of a whole family
-    Tabulate(structure::Tabulate),
+    /// Tabulate several puzzles, or a whole family: their components, or how they play
+    Tabulate(tabulate::Arguments),
+    /// Tabulate how several algorithms and heuristics fare on a list of boards
+    Compare(compare::Arguments),
     /// List the puzzles with one hole on small graphs
     Graphs(graphs::Arguments),
     /// Write the graph of boards and moves as DOT, GraphML, CSV or text
     Export(export::Arguments),
     /// Let a player who does not think ahead play many games
     Simulate(simulate::Arguments),
-    /// Measure how hard a board is
+    /// Measure how hard a board is, or each level of a pack
     Rate(Question),
     /// Draw solvable levels, and write a pack of them
     Generate(generate::Generate),
     /// Check every level of a pack, and list them
     Pack(generate::Check),
-    /// Write one web page about a puzzle
+    /// Write one web page about a puzzle or a pack
     Report(report::Arguments),
     /// Play a puzzle or a pack in the browser
     Play(play::Play),
@@ -145,11 +150,12 @@ pub fn run_as(arguments: Vec<OsString>, member: Option<&Member>) -> u8 {
         Command::Npuzzle(arguments) => npuzzle::run(arguments, &mut output),
         Command::Check(arguments) => solve::check(arguments, &mut output),
         Command::Components(arguments) => structure::components(arguments, &mut output),
-        Command::Tabulate(arguments) => structure::tabulate(arguments, &mut output),
+        Command::Tabulate(arguments) => tabulate::run(arguments, &mut output),
+        Command::Compare(arguments) => compare::run(arguments, &mut output),
         Command::Graphs(arguments) => graphs::run(arguments, &mut output),
         Command::Export(arguments) => export::run(arguments, &mut output),
         Command::Simulate(arguments) => simulate::simulate(arguments, &mut output),
-        Command::Rate(arguments) => simulate::rate(arguments, &mut output),
+        Command::Rate(arguments) => rate::rate(arguments, &mut output),
         Command::Generate(arguments) => generate::generate(arguments, &mut output),
         Command::Pack(arguments) => generate::check(arguments, &mut output),
         Command::Report(arguments) => report::run(arguments, &mut output),

@@ -4,20 +4,20 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use present::play::{SOURCES, Site};
-use rules::{pack, read_file};
+use rules::read_file;
 use serde_json::json;
 
 use super::assets::{ASSETS, SITE};
 use super::exit::Exit;
 use super::files::{make_folder, save};
-use super::inputs::Puzzles;
+use super::inputs::{Puzzles, named_pack};
 use super::options::Whole;
 use super::output::{Done, Output, note};
 use super::server::Server;
 use super::watch::Watch;
 use crate::{Error, Pack, Result};
 
-/// Empty unless `web/build-engine` ran before this was built.
+/// Empty unless this was built with the feature `publish`, or after `web/build-engine`.
 const BUILT_ENGINE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/engine.wasm"));
 /// `packs/make` writes them.
 const BUILT_IN_PACKS: [&str; 13] = [
@@ -37,8 +37,8 @@ const BUILT_IN_PACKS: [&str; 13] = [
 ];
 
 const ENGINE: &str = "engine.wasm";
-const HOW_TO_BUILD: &str = "in this version's source folder, run `web/build-engine`; then install movespace again, \
-                            or pass `--engine web/built/engine.wasm`";
+const HOW_TO_BUILD: &str = "install movespace again with `--features publish`; or run `web/build-engine` in this \
+                            version's source folder, and pass `--engine web/built/engine.wasm`";
 
 #[derive(Args)]
 #[command(mut_arg("puzzle", |puzzle| puzzle.required(false).default_value("").hide_default_value(true)
@@ -75,15 +75,15 @@ pub(super) struct Publish {
 impl Offered {
     fn site(&self, watch: &Watch) -> Result<Site> {
         let options = &self.whole.puzzle;
-        let path = Path::new(&options.puzzle);
-        let is_pack = path.is_file() && pack::is_pack(&read_file(path)?);
-        if options.changes_anything() && (is_pack || options.puzzle.is_empty()) {
-            return Err(Error::input("the puzzles of a pack cannot be changed").with_help("leave those options out"));
-        }
-        let pack = match options.puzzle.as_str() {
-            "" => return Site::of(&BUILT_IN_PACKS.map(Pack::trusted).into_iter().collect::<Result<Vec<_>>>()?),
-            _ if is_pack => watch.during(|| Pack::load(path, &watch.limits))?,
-            _ => Site::pack_for(&*Puzzles::new(options)?.for_board(None)?, &watch.limits, note)?,
+        let pack = match named_pack(options, watch)? {
+            Some(pack) => pack,
+            None if options.puzzle.is_empty() && options.changes_anything() => {
+                return Err(Error::input("the built-in packs cannot be changed").with_help("name a puzzle"));
+            }
+            None if options.puzzle.is_empty() => {
+                return Site::of(&BUILT_IN_PACKS.map(Pack::trusted).into_iter().collect::<Result<Vec<_>>>()?);
+            }
+            None => Site::pack_for(&*Puzzles::whole(options)?, &watch.limits, note)?,
         };
         Site::of(&[pack])
     }

@@ -9,7 +9,7 @@ use task::words::counted;
 
 use super::exit::Exit;
 use super::files::{make_folder, save};
-use super::inputs::for_each_board;
+use super::inputs::{asked_pack, for_each_board};
 use super::options::Question;
 use super::output::{Done, Output, note};
 use crate::Error;
@@ -46,8 +46,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
             .with_help("name a new folder for the drawings")
             .into());
     }
-    for_each_board(&arguments.question, output, |job, output| {
-        let report = job.watch.during(|| Report::new(job.puzzle, job.board, &job.watch.limits))?;
+    let write = |report: Report, output: &mut Output| {
         match &arguments.output {
             Some(file) => save(file, &report.page, true).map(|()| note(&format!("wrote {}", file.display())))?,
             None => output.write(&report.page)?,
@@ -58,5 +57,11 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
             note(&format!("wrote {} to {}", counted(report.drawings.len(), "drawing"), folder.display()));
         }
         Ok(Exit::Answered)
+    };
+    if let Some((pack, watch)) = asked_pack(&arguments.question)? {
+        return write(watch.during(|| Report::of_pack(&pack, &watch.limits))?, output);
+    }
+    for_each_board(&arguments.question, output, |job, output| {
+        write(job.watch.during(|| Report::new(job.puzzle, job.board, &job.watch.limits))?, output)
     })
 }

@@ -1,10 +1,10 @@
-//! The `simulate` and `rate` commands.
+//! The `simulate` command.
 
 use std::ops::RangeInclusive;
 
 use clap::Args;
 use console::style;
-use present::report::{describe_games, describe_rating, percent};
+use present::report::{describe_games, percent};
 use task::words::{counted, grouped};
 
 use super::drawing::Game;
@@ -12,9 +12,9 @@ use super::exit::Exit;
 use super::inputs::{Job, for_each_board, start_of};
 use super::options::{Question, named, positive, span};
 use super::output::{Done, Output};
-use super::solve::{Solvers, heading, verdict};
+use super::solve::heading;
 use super::tables::{Table, TableFormat};
-use crate::{Error, Player, SimulateOptions, Simulation, SolveOptions};
+use crate::{Error, Player, SimulateOptions, Simulation};
 
 const MOST_LENGTHS: usize = 10_000;
 const PATIENCE_WITH_CHECK: std::time::Duration = std::time::Duration::from_millis(500);
@@ -112,34 +112,4 @@ fn print(job: &Job, rows: &[Simulation], games: &Simulation, output: &mut Output
         ))?;
     }
     Ok(())
-}
-
-pub(super) fn rate(question: &Question, output: &mut Output) -> Done<Exit> {
-    let mut solvers = Solvers::default();
-    for_each_board(question, output, |job, output| {
-        let (board, solver) =
-            (job.board.map_or_else(|| start_of(job.puzzle), Ok)?, solvers.of(job, &SolveOptions::default())?);
-        let rating = job.watch.during(|| solver.rate(board))?;
-        if output.is_json {
-            return output.json(&rating).map(|()| rating.outcome.into());
-        }
-        let headline = match (rating.length, rating.reason.as_deref()) {
-            (Some(length), None) => format!("solved in {} at best", counted(length, "move")),
-            (Some(length), Some(reason)) => {
-                format!("solved in {} at best; some measures are missing: {reason}", counted(length, "move"))
-            }
-            (None, reason) => verdict(rating.outcome, reason, None),
-        };
-        output.line(style(heading(job) + &headline).bold())?;
-        let lines = describe_rating(job.puzzle, &rating);
-        let width = lines.iter().map(|line| line.1.chars().count()).max().unwrap_or(0);
-        for (measure, value, meaning) in lines {
-            output.line(format_args!(
-                "  {measure:<21}{}  {}",
-                style(format!("{value:<width$}")).bold(),
-                style(meaning).dim()
-            ))?;
-        }
-        Ok(rating.outcome.into())
-    })
 }

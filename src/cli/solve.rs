@@ -37,9 +37,12 @@ pub(super) struct Arguments {
     /// Settle for the first solution of at most N moves, or prove that there is none
     #[arg(long, value_name = "N", conflicts_with_all = ["all", "limit", "algorithm", "heuristic"])]
     at_most: Option<usize>,
-    /// The search to use; greedy need not find a shortest solution
+    /// The search to use; greedy and weighted-a-star need not find a shortest solution
     #[arg(long, default_value = "auto", value_parser = named(&Algorithm::NAMES))]
     algorithm: Algorithm,
+    /// For weighted-a-star: how many times the estimate counts [default: 2]
+    #[arg(long, value_name = "W")]
+    weight: Option<f64>,
     /// What guides the search; pdb is pattern databases
     #[arg(long, default_value = "auto", value_parser = named(&Heuristic::NAMES))]
     heuristic: Heuristic,
@@ -111,7 +114,7 @@ pub(super) fn solve(arguments: &Arguments, output: &mut Output) -> Done<Exit> {
     let Arguments { algorithm, heuristic, quick, trace, .. } = *arguments;
     let mut options = SolveOptions::default();
     (options.algorithm, options.heuristic, options.quick, options.trace) = (algorithm, heuristic, quick, trace);
-    (options.at_most, options.slack) = (arguments.at_most, arguments.slack);
+    (options.at_most, options.slack, options.weight) = (arguments.at_most, arguments.slack, arguments.weight);
     options.free = arguments.free.iter().flat_map(|text| names(text)).map(str::to_owned).collect();
     for_each_board(&arguments.question, output, |job, output| {
         let (board, solver) = (job.board.map_or_else(|| start_of(job.puzzle), Ok)?, solvers.of(job, &options)?);

@@ -30,7 +30,7 @@ pub(super) fn csv_field(text: &str) -> String {
 
 pub(super) struct Table {
     format: TableFormat,
-    columns: Vec<&'static str>,
+    columns: Vec<String>,
     widths: Vec<usize>,
     /// Those not yet written.
     rows: Vec<Vec<String>>,
@@ -51,11 +51,12 @@ fn plain(value: &Value) -> String {
 }
 
 impl Table {
-    pub fn new(format: TableFormat, columns: Vec<&'static str>) -> Self {
+    pub fn new(format: TableFormat, columns: Vec<impl Into<String>>) -> Self {
+        let columns: Vec<String> = columns.into_iter().map(Into::into).collect();
         Self {
             format,
             widths: vec![0; columns.len()],
-            rows: vec![columns.iter().map(|&name| name.into()).collect()],
+            rows: vec![columns.clone()],
             columns,
             has_begun: false,
             is_right_aligned: false,

@@ -5,6 +5,23 @@ import { spoken } from "./drawing.js";
 import { ask } from "./engine.js";
 import { runs, spell } from "./notation.js";
 
+/** Nobody asked, so a search that ends without an answer is no news. */
+const ignore = () => {};
+
+const WAYS = ["right", "down", "left", "up"];
+
+/**
+ * A button beside the board has an arrow and no name, so a hint says what it does.
+ * @param {Control} control
+ */
+function instruction({ name, at, on, motion }) {
+  if (on !== null) return "Tap the marked cell";
+  if (!at) return `Play “${name}”`;
+  if (motion.kind === "turn") return `Turn the marked pieces ${motion.angle > 0 ? "clockwise" : "anticlockwise"}`;
+  if (motion.kind !== "shift") return "Turn the marked pieces over";
+  return `Shift the marked pieces ${WAYS.at(Math.round((2 * Math.atan2(motion.way[1], motion.way[0])) / Math.PI))}`;
+}
+
 export class Advisor {
   /**
    * The solutions so far, each with the steps that led to its first board. Where none is proved shortest, keeping to
@@ -14,8 +31,9 @@ export class Advisor {
   #known = [];
   /** @type {number[] | undefined} Steps after which the game is lost. */
   #lost;
-  /** @type {((par: Par) => void) | undefined} */
-  #onPar;
+  /** @type {((par: Par) => void) | undefined} Is given while the par is still to be found. */
+  onPar;
+  #isSeekingPar = false;
 
   /**
    * @param {import("./game.js").Game} game
@@ -55,28 +73,28 @@ export class Advisor {
     return undefined;
   }
 
-  /**
-   * Searches in the background, and speaks only if the game is lost.
-   * @param {((par: Par) => void) | undefined} onPar Given if there is no par yet.
-   */
-  async lookAhead(onPar) {
-    const { game } = this;
-    const signal = this.status.newTask();
-    this.#onPar = onPar;
+  /** @param {Solution} solution Of the board as it starts. */
+  #offerPar({ outcome, length, optimal, moves, reason }) {
+    if (outcome === "unsolvable") this.#warn([], reason);
+    if (length) this.onPar?.({ length, optimal, moves });
+    this.onPar = undefined;
+  }
+
+  async #seekPar() {
+    if (!this.onPar || this.#isSeekingPar) return;
+    this.#isSeekingPar = true;
+    const start = { ...this.game.played(), steps: [] };
+    await ask("solve", start, this.status.inBackground()).then((solution) => this.#offerPar(solution), ignore);
+    this.#isSeekingPar = false;
+  }
+
+  /** Searches in the background, and speaks only if the game is lost. */
+  async lookAhead() {
+    const [played, signal] = [this.game.played(), this.status.newTask()];
     if (this.#lost && this.#since(this.#lost)) return this.#warn(this.#lost);
-    try {
-      if (this.board.scene.canBeLost && game.history.played > 0 && !this.#rest()) {
-        const played = game.played();
-        if ((await ask("check", played, signal)).solvable === false) return this.#warn(played.steps);
-      }
-      if (onPar && !game.position.solved) {
-        const { outcome, length, optimal, moves, reason } = await ask("solve", { ...game.played(), steps: [] }, signal);
-        if (outcome === "unsolvable") this.#warn([], reason);
-        if (length) onPar({ length, optimal, moves });
-      }
-    } catch {
-      // Nobody asked, so a search that ends without an answer is no news.
-    }
+    this.#seekPar();
+    if (!this.board.scene.canBeLost || played.steps.length === 0 || this.#rest()) return;
+    await ask("check", played, signal).then(({ solvable }) => solvable === false && this.#warn(played.steps), ignore);
   }
 
   /**
@@ -122,7 +140,7 @@ export class Advisor {
         return status.say("warning", "No solution was found in time. There may be one.");
       if (!rest) this.#known.push({ before: played.steps, solution });
       // This search has taken the place of the one for the par.
-      if (played.steps.length === 0 && solution.length) this.#onPar?.({ ...solution, length: solution.length });
+      if (played.steps.length === 0) this.#offerPar(solution);
       await use(solution, signal);
     });
   }
@@ -141,8 +159,8 @@ export class Advisor {
       const isMarked = board.scene.stacks || board.scene.patterns.length > 0;
       const slide = isMarked ? `Make the marked move${rule}` : `Slide ${label === "?" ? "the marked piece" : label}`;
       const times = steps.length > 1 ? ` for ${steps.length} steps` : "";
-      const play = board.scene.controls[steps[0]]?.on === null ? `Play “${name}”${times}` : "Tap the marked cell";
-      const what = board.scene.shape === "peg" ? "Make the marked jump" : ends ? slide : play;
+      const play = () => instruction(board.scene.controls[steps[0]]) + times;
+      const what = board.scene.shape === "peg" ? "Make the marked jump" : ends ? slide : play();
       const where = ends && html("span", { class: "unseen" }, ` from cell ${ends[0]} to cell ${ends[1]}`);
       const rest = `. You can finish with a total of ${counted(end.length, "move")}${optimal ? "" : ", perhaps fewer"}.`;
       board.hint(moves[0]);

@@ -100,3 +100,19 @@ export function copyable(label, text) {
   });
   return html("div", { class: "row" }, field, copy);
 }
+
+/**
+ * Saves a TOML file, named after what it holds.
+ * @param {string} title
+ * @param {string} text
+ */
+export function saveFile(title, text) {
+  const name =
+    title
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-") ?? "puzzle";
+  const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
+  html("a", { href, download: `${name.slice(0, 60)}.toml` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10000);
+}

@@ -19,7 +19,9 @@ export class EngineError extends Error {
  * @param {unknown} error
  */
 export function explain(error) {
-  const fault = error instanceof EngineError ? error.fault : { message: String(error), help: "reload the page" };
+  if (!(error instanceof EngineError)) console.warn(error);
+  const fault =
+    error instanceof EngineError ? error.fault : { message: "something went wrong", help: "reload the page" };
   /** @param {string} text */
   const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
   return [fault.message, fault.help].flatMap((text) => (text ? [sentence(text)] : [])).join(" ");
@@ -27,23 +29,50 @@ export function explain(error) {
 
 /**
  * @param {string} address
+ * @param {number} seconds After so many, the server is taken to hang.
  * @returns {Lane}
  */
-function server(address) {
+function server(address, seconds) {
   return async (body, signal) => {
-    const response = await fetch(address, { method: "POST", body, signal }).catch(() => {
-      signal?.throwIfAborted();
-      throw new EngineError({ message: "the server does not answer", help: "start `movespace play` again" });
-    });
-    const text = await response.text();
-    if (!response.ok) throw new EngineError({ message: text });
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), 1000 * seconds);
+    const read = async () => {
+      const response = await fetch(address, {
+        method: "POST",
+        body,
+        signal: AbortSignal.any([late.signal, signal ?? late.signal]),
+      });
+      return { isGood: response.ok, text: await response.text() };
+    };
+    const { isGood, text } = await read()
+      .catch(() => {
+        signal?.throwIfAborted();
+        throw new EngineError({ message: "the server does not answer", help: "start `movespace play` again" });
+      })
+      .finally(() => clearTimeout(timer));
+    if (!isGood) throw new EngineError({ message: text });
     return text;
   };
 }
 
 /**
+ * One of the site's files.
+ * @template T
+ * @param {string} address
+ * @param {(response: Response) => Promise<T>} read
+ */
+function download(address, read) {
+  const help = "reload the page; if that does not help, tell whoever runs the site";
+  return fetch(address, { cache: "no-cache" })
+    .then(read)
+    .catch(() => {
+      throw new EngineError({ message: `the site's file ${address.split("?")[0]} is missing or damaged`, help });
+    });
+}
+
+/**
  * A worker cannot be interrupted, so it is ended, and the next request starts another.
- * @param {Promise<WebAssembly.Module>} module
+ * @param {WebAssembly.Module} module
  * @returns {Lane}
  */
 function workers(module) {
@@ -53,7 +82,6 @@ function workers(module) {
   let queue = Promise.resolve();
   /** @type {Lane} */
   const send = async (request, signal) => {
-    const compiled = await module;
     signal?.throwIfAborted();
     const worker = kept ?? new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     const done = new AbortController();
@@ -64,7 +92,7 @@ function workers(module) {
         signal?.addEventListener("abort", () => reject(signal.reason), { signal: done.signal });
         worker.onmessage = ({ data }) => (typeof data === "string" ? resolve(data) : fail());
         worker.onerror = fail;
-        worker.postMessage({ module: compiled, request });
+        worker.postMessage({ module, request });
       });
       kept = worker;
       return answer;
@@ -80,18 +108,21 @@ function workers(module) {
   };
 }
 
-/** @param {Site} site */
-export async function connect(site) {
+/** Gives the site, once its engine answers. */
+export async function connect() {
+  /** @type {Site} */
+  const site = await download("site.json", (response) => response.json());
   if (site.engine) {
-    const bytes = fetch(`${site.engine}?${site.sources}`).then((response) => response.arrayBuffer());
-    const module = bytes.then((bytes) => WebAssembly.compile(bytes));
+    const compile = async (/** @type {Response} */ response) => WebAssembly.compile(await response.arrayBuffer());
+    const module = await download(`${site.engine}?${site.sources}`, compile);
     lanes = { move: workers(module), search: workers(module) };
   } else {
-    lanes = { move: server("engine/move"), search: server("engine/search") };
+    lanes = { move: server("engine/move", 12), search: server("engine/search", 70) };
   }
   if ((await ask("version", {})).sources !== site.sources) {
     throw new EngineError({ message: "the site and its engine are of different versions", help: "reload the page" });
   }
+  return site;
 }
 
 /**

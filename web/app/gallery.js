@@ -3,7 +3,7 @@
 import { counted, html } from "./dom.js";
 import { still } from "./drawing.js";
 import { starRow } from "./game-view.js";
-import { entries, levelLink, packLink } from "./links.js";
+import { entries, levelLink, packLink, readBoardLink, readLink } from "./links.js";
 import { progress, stars } from "./progress.js";
 
 /** Beside a game, no more levels than this are listed. */
@@ -11,6 +11,12 @@ const MOST_CHIPS = 12;
 
 /** @param {Level} level */
 const isSolved = (level) => level.id in progress.solved;
+
+/** @param {Level} level */
+const isStarted = (level) => level.id in progress.games;
+
+export const GREEDY =
+  "“Without thinking ahead” is the mean number of moves of a simulated player who always makes the board look tidier, if any move does.";
 
 /** @param {Level} level */
 const earned = (level) => stars(progress.solved[level.id], level.length);
@@ -31,8 +37,12 @@ export function levelChips(shown, current) {
   const middle = current ? shown.levels.indexOf(current) : 0;
   const first = Math.max(0, Math.min(middle - MOST_CHIPS / 2, shown.levels.length - MOST_CHIPS));
   const chips = shown.levels.slice(first, first + MOST_CHIPS).map((level, index) => {
-    const label = levelName(shown, level) + (isSolved(level) ? ", solved" : "");
-    const state = { "aria-current": level === current && "page", "data-solved": isSolved(level) };
+    const label = levelName(shown, level) + (isSolved(level) ? ", solved" : isStarted(level) ? ", started" : "");
+    const state = {
+      "aria-current": level === current && "page",
+      "data-solved": isSolved(level),
+      "data-started": isStarted(level),
+    };
     return html("a", { href: levelLink(level), "aria-label": label, ...state }, String(first + index + 1));
   });
   return html("nav", { class: "chips", "aria-label": "Levels" }, ...chips);
@@ -55,7 +65,7 @@ function card(href, scene, picture, ...words) {
  */
 function levelCard(shown, level) {
   const par = level.length ? `${level.optimal ? "Par" : "Unproved par"} ${level.length}` : "No par yet";
-  const state = isSolved(level) ? starRow(earned(level)) : level.id in progress.games && html("span", {}, "Started");
+  const state = isSolved(level) ? starRow(earned(level)) : isStarted(level) && html("span", {}, "Started");
   return card(
     levelLink(level),
     level.scene ?? shown.scene,
@@ -69,7 +79,7 @@ function levelCard(shown, level) {
 function puzzleCard({ scene, levels, greedyMean }) {
   const solved = levels.filter(isSolved);
   return card(
-    levelLink(levels.find((level) => !isSolved(level)) ?? levels[0]),
+    levelLink(levels.find(isStarted) ?? levels.find((level) => !isSolved(level)) ?? levels[0]),
     levels[0].scene ?? scene,
     levels[0].picture,
     html("h3", {}, scene.name ?? "A puzzle"),
@@ -82,13 +92,22 @@ function puzzleCard({ scene, levels, greedyMean }) {
       `${solved.length} of ${counted(levels.length, "variation")}`,
       solved.length > 0 && starRow(Math.max(...solved.map(earned))),
     ),
+    levels.some(isStarted) && html("p", {}, "Started"),
   );
 }
 
-function resumeLink() {
-  return (
-    progress.last.startsWith("/") && html("a", { class: "button primary", href: `#${progress.last}` }, "Go on playing")
-  );
+/** @param {Site} site Another may have been served at the same address, and its last game is no use here. */
+export function lastLink(site) {
+  const { page, id, query } = readLink(progress.last);
+  const isKnown =
+    page === "level" ? entries(site.packs).some(({ level }) => level.id === id) : readBoardLink(site, query);
+  return isKnown ? `#${progress.last}` : undefined;
+}
+
+/** @param {Site} site */
+function resumeLink(site) {
+  const href = lastLink(site);
+  return href && html("a", { class: "button primary", href }, "Go on playing");
 }
 
 /**
@@ -114,11 +133,15 @@ export function packPage(site, pack) {
     back,
     html("h1", {}, pack.name),
     pack.about && html("p", { class: "lead" }, pack.about),
+    pack.puzzles.some(({ greedyMean }) => greedyMean !== null) && html("p", { class: "lead" }, GREEDY),
   );
   const lists = sections.map(({ heading, group, cards }) =>
     html("section", {}, html("h2", {}, heading), html("ul", { class: group ? "cards wide" : "cards" }, ...cards)),
   );
-  return { title: pack.name, nodes: [html("header", { class: "heading" }, intro, isOnly && resumeLink()), ...lists] };
+  return {
+    title: pack.name,
+    nodes: [html("header", { class: "heading" }, intro, isOnly && resumeLink(site)), ...lists],
+  };
 }
 
 /** @param {Site} site */
@@ -141,7 +164,7 @@ export function galleryPage(site) {
     "header",
     { class: "heading" },
     html("div", {}, html("h1", {}, "Pick a puzzle"), lead),
-    resumeLink(),
+    resumeLink(site),
   );
   return { title: "Puzzles", nodes: [heading, html("ul", { class: "cards packs" }, ...cards)] };
 }

@@ -3,16 +3,17 @@
 import { button, copyable, dialog, html } from "./dom.js";
 import { ask, EngineError } from "./engine.js";
 import { enterButton } from "./entering.js";
-import { levelChips, levelName } from "./gallery.js";
+import { GREEDY, levelChips, levelName } from "./gallery.js";
 import { Game } from "./game.js";
 import { figure, GameView } from "./game-view.js";
-import { boardLink, entries, levelLink, packLink, workshopLink } from "./links.js";
+import { boardLink, entries, levelLink, packLink, readBoardLink, workshopLink } from "./links.js";
 import { hasNames } from "./notation.js";
-import { progress, record, visit } from "./progress.js";
+import { changes, isSameGame, progress, record, visit } from "./progress.js";
+import { consentQuestion } from "./settings.js";
 
 const GRADES = { easy: "Easy", medium: "Medium", hard: "Hard", hardest: "Hardest" };
 
-/** The pars of the boards that were dealt, by their links. A link's own word is not taken for it. */
+/** The pars of the boards that were dealt, by their links. These come with their moves, which no link has. */
 const dealtPars = /** @type {Map<string, Par>} */ (new Map());
 
 /**
@@ -38,21 +39,23 @@ export function newBoardButton(choose) {
   });
 }
 
-/** @param {string} link */
+/** @param {() => string} link */
 export function shareButton(link) {
-  const address = new URL(link, location.href);
-  const isLocal = ["127.0.0.1", "localhost"].includes(address.hostname);
-  const remark = isLocal ? " It works on this computer; a published site's links work anywhere." : "";
-  const text = `This link opens the board as it starts.${remark}`;
-  return button("Share", () => dialog("Share this board", html("p", {}, text), copyable("The link", address.href)));
+  return button("Share", () => {
+    const address = new URL(link(), location.href);
+    const isLocal = ["127.0.0.1", "localhost"].includes(address.hostname);
+    const remark = isLocal ? " It works on this computer; a published site's links work anywhere." : "";
+    const text = html("p", {}, `This link opens the board as it starts.${remark}`);
+    dialog("Share this board", text, copyable("The link", address.href));
+  });
 }
 
 /**
  * @param {Site} site
- * @param {{puzzle: Definition, board: string, link: string, pack?: Pack, shown?: ShownPuzzle, level?: Level}} what
+ * @param {{puzzle: Definition, board: string, link: string, par?: Par, pack?: Pack, shown?: ShownPuzzle, level?: Level}} what
  * @param {AbortSignal} signal
  */
-async function gamePage(site, { puzzle, board, link, pack, shown, level }, signal) {
+async function gamePage(site, { puzzle, board, link, par, pack, shown, level }, signal) {
   const { id, scene } = await ask("open", { puzzle, board });
   const game = await Game.resume(puzzle, board, progress.games[id]);
   signal.throwIfAborted();
@@ -65,7 +68,7 @@ async function gamePage(site, { puzzle, board, link, pack, shown, level }, signa
   const dealAnother = (grade) =>
     view.status.busy("Finding a board…", async (signal) => {
       const dealt = await deal(puzzle, board, grade, signal);
-      const next = boardLink(puzzle, dealt.board, shown);
+      const next = boardLink(puzzle, dealt.board, shown, dealt);
       dealtPars.set(next, dealt);
       if (next === link) await game.restart();
       else location.hash = next;
@@ -74,24 +77,28 @@ async function gamePage(site, { puzzle, board, link, pack, shown, level }, signa
   const onward = () => {
     const all = entries(pack ? [pack] : []);
     // The variations of a grouped puzzle are extras, so the way on is the next puzzle.
-    const later = all.slice(all.findIndex((entry) => entry.level === level) + 1);
+    const later = all.slice(all.findIndex((entry) => entry.level.id === level?.id) + 1);
     const next = later.find((entry) => !shown?.group || entry.shown !== shown);
     const href = next ? levelLink(next.level) : pack && packLink(site, pack);
     return html("a", { class: "button primary", href }, next ? "Next level" : "All levels");
   };
-  const greedy =
-    shown?.greedyMean && level && figure("Without thinking ahead", Math.round(shown.greedyMean).toLocaleString("en"));
+  const explained = button("Without thinking ahead", () => dialog("Without thinking ahead", html("p", {}, GREEDY)), {
+    class: "term",
+  });
+  const greedy = shown?.greedyMean && level && figure(explained, Math.round(shown.greedyMean).toLocaleString("en"));
+  /** @type {GameView} */
   const view = new GameView(game, scene, {
     signal,
-    par: level?.length ? level : dealtPars.get(link),
+    par: level?.length ? { moves: [], ...level } : (dealtPars.get(link) ?? par),
     figures: [figure("Your best", best), greedy || null],
     actions: [
       newBoard(),
       hasNames(scene) && enterButton(puzzle, scene, (own) => location.assign(boardLink(puzzle, own, shown))),
-      shareButton(link),
+      shareButton(() => (level ? link : boardLink(puzzle, board, shown, view.par))),
       html("a", { class: "button", href: workshopLink(puzzle.source) }, "Edit"),
     ],
     next: level ? onward : newBoard,
+    afterWin: consentQuestion,
     onChange: async () => {
       await record(id, game.history, game.position);
       best.textContent = String(progress.solved[id] ?? "–");
@@ -99,6 +106,8 @@ async function gamePage(site, { puzzle, board, link, pack, shown, level }, signa
     },
   });
   visit(link);
+  const further = () => (isSameGame(progress.games[id], game.history) ? undefined : progress.games[id]);
+  changes.addEventListener("change", () => game.follow(further), { signal });
   const back = html(
     "a",
     { class: "back", href: pack ? packLink(site, pack) : "#/" },
@@ -133,10 +142,7 @@ export function levelPage(site, id, signal) {
  * @param {AbortSignal} signal
  */
 export function boardPage(site, query, signal) {
-  const { pack, shown } =
-    entries(site.packs).find(({ shown }) => shown.id === Number.parseInt(query.get("puzzle") ?? "", 16)) ?? {};
-  const [source, board] = [shown?.source ?? query.get("source"), query.get("board")];
-  if (!source || !board) throw missing();
-  const puzzle = { source, goal: query.get("goal") ?? undefined };
-  return gamePage(site, { puzzle, board, pack, shown, link: boardLink(puzzle, board, shown) }, signal);
+  const what = readBoardLink(site, query);
+  if (!what) throw missing();
+  return gamePage(site, { ...what, link: boardLink(what.puzzle, what.board, what.shown, what.par) }, signal);
 }

@@ -39,7 +39,7 @@ export const figure = (name, value) => html("div", {}, html("dt", {}, name), htm
 /** @param {Scene} scene */
 function goalFigure(scene) {
   const { goal } = scene;
-  if (!goal || scene.shape === "bead" || scene.shape === "peg") return null;
+  if (!goal || scene.shape === "bead") return null;
   const label = goal.map((wanted) => (wanted ? spoken(scene, ...wanted) : "anything")).join(", ");
   const picture = () => still(scene, goal, label, "?");
   const enlarge = button("Goal", () => dialog("The goal", picture()), { class: "goal", title: "Enlarge the goal" });
@@ -60,10 +60,12 @@ export class GameView {
    * @param {Scene} scene
    * @param {object} page
    * @param {AbortSignal} page.signal Ends with the page.
-   * @param {Par} [page.par]
+   * @param {Par} [page.par] One that has no moves and is not proved is only a link's word.
+   * @param {boolean} [page.waits] Whether the search for a par waits for `seekPar`.
    * @param {Child[]} [page.figures]
    * @param {Child[]} [page.actions]
    * @param {() => HTMLElement} [page.next] Makes the way on after a win.
+   * @param {() => Child} [page.afterWin] Makes a question to go with a win.
    * @param {() => unknown} [page.onChange]
    */
   constructor(game, scene, page) {
@@ -79,7 +81,7 @@ export class GameView {
     this.moveList = hasNames(scene) ? new MoveList(scene, (played) => this.#act(() => game.go(() => played))) : null;
     if (this.moveList) this.board.element.append(this.moveList.element);
     this.buttons = {
-      z: button("Undo", () => this.#act(() => game.go((played) => played - 1))),
+      z: button("Undo", () => this.#act(() => game.undo())),
       y: button("Redo", () => this.#act(() => game.go((played) => played + 1))),
       r: button("Restart", () => this.#act(() => game.restart())),
       h: button("Hint", () => this.advisor.hint()),
@@ -111,6 +113,14 @@ export class GameView {
     game.onChange = (steps, isUndone) => this.#changed(steps, isUndone);
     addEventListener("keydown", (event) => this.#key(event), { signal: page.signal });
     this.#draw([]);
+    if (!page.waits) this.seekPar();
+  }
+
+  /** Only a proof takes the place of the par that a link gave. */
+  seekPar() {
+    if (this.par?.optimal || this.par?.moves) return;
+    this.advisor.onPar = (par) => (this.par && !par.optimal ? undefined : this.#setPar(par));
+    if (!this.status.isBusy && !this.game.position.solved) this.advisor.lookAhead();
   }
 
   /** @param {Par} par */
@@ -119,6 +129,7 @@ export class GameView {
     this.#parName.textContent = par.optimal ? "Par" : "Unproved par";
     this.#parFigure.textContent = String(par.length);
     this.advisor.keepTo(par);
+    if (this.element && this.game.isWon) this.#win();
   }
 
   /**
@@ -158,9 +169,9 @@ export class GameView {
     // A disabled button would drop the focus.
     /** @type {[HTMLElement, boolean][]} */
     const idle = [
-      [z, !history.played],
+      [z, !this.game.canUndo],
       [y, history.played === history.turns.length],
-      [r, !history.turns.length],
+      [r, !history.played && !history.shown],
       [h, position.solved],
       [show, position.solved],
     ];
@@ -168,8 +179,9 @@ export class GameView {
     if (isWon) return this.#win();
     if (keepsStatus) return;
     const advice = position.solved ? "This is the goal. Mix it up, or get a new board." : this.board.scene.instructions;
-    this.status.say("plain", advice);
-    this.advisor.lookAhead(this.par ? undefined : (par) => this.#setPar(par));
+    if (history.shown) this.status.say("hint", "You have seen the solution, so a win counts only after a restart.");
+    else this.status.say("plain", advice);
+    this.advisor.lookAhead();
   }
 
   #win() {
@@ -188,6 +200,7 @@ export class GameView {
       html("span", {}, earned, html("strong", {}, `Solved in ${moves}!`), ` ${verdict ?? ""}`),
       next,
       again,
+      this.page.afterWin?.(),
     );
     next?.focus({ preventScroll: true });
   }
@@ -197,7 +210,8 @@ export class GameView {
     const { target, altKey, shiftKey } = event;
     const key = event.key.toLowerCase();
     const isCommand = event.ctrlKey || event.metaKey;
-    if (altKey || (target instanceof Element && target.closest("input, textarea, select, dialog"))) return;
+    const isTyping = target instanceof Element && target.closest("input, textarea, select");
+    if (altKey || isTyping || document.querySelector("dialog") || !this.element.checkVisibility()) return;
     if (isCommand && key !== "z" && key !== "y") return;
     const step = isCommand ? undefined : stepOfKey(this.board.scene, event);
     if (step !== undefined) this.play((position) => pressed(step, position));

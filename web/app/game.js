@@ -5,6 +5,8 @@ import { ask } from "./engine.js";
 export class Game {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
+  /** @type {Unfinished[]} The games that were restarted. Undo goes back to them. */
+  #abandoned = [];
 
   /**
    * @param {Definition} puzzle
@@ -101,7 +103,27 @@ export class Game {
     });
   }
 
+  get canUndo() {
+    return this.history.played > 0 || this.#abandoned.length > 0;
+  }
+
+  undo() {
+    return this.#change((history) =>
+      history.played ? { ...history, played: history.played - 1 } : this.#abandoned.pop(),
+    );
+  }
+
+  /** The player's own moves can still be redone, also after a reload. */
   restart() {
-    return this.#change(() => ({ turns: [], played: 0, shown: false }));
+    return this.#change((history) => {
+      if (!history.played && !history.shown) return undefined;
+      this.#abandoned.push(history);
+      return { turns: history.shown ? [] : history.turns, played: 0, shown: false };
+    });
+  }
+
+  /** @param {() => Unfinished | undefined} find Gives the game as another tab has played it on, if one has. */
+  follow(find) {
+    return this.#change(find);
   }
 }

@@ -11,7 +11,7 @@ import { lettersOf, spell } from "./notation.js";
 export const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 /** How far a drag goes before it is a move, in cells. */
 const DRAG = 0.3;
-/** The least cosine between a gesture and the move that it makes. */
+/** The least cosine between a gesture and the named move that it makes. */
 const ALIGNED = 0.45;
 
 /** @type {(a: Point, b: Point) => number} */
@@ -122,12 +122,27 @@ export class Input {
   }
 
   /**
+   * Whether a gesture points at `to`, and not at some other neighbour of `from`, to which the way may be blocked.
+   * @param {[number, number]} ends
+   * @param {Point} way
+   */
+  #isMeant([from, to], way) {
+    const { edges, centres } = this.scene;
+    const own = cosine(this.#way(from, to), way) + 1e-6;
+    const neighbours = edges.flatMap(([a, b]) => (a === from ? [b] : b === from ? [a] : []));
+    if (edges.length > 0)
+      return own > ALIGNED && neighbours.every((other) => cosine(this.#way(from, other), way) < own);
+    const isHex = centres.some(([, y]) => Math.abs(y - Math.round(y)) > 0.01);
+    return own > Math.cos(Math.PI / (isHex ? 6 : 4));
+  }
+
+  /**
    * Those of `offers` whose direction is nearest to `way`.
    * @param {Offer[]} offers
    * @param {Point} way
    */
   #towards(offers, way) {
-    const ways = offers.flatMap(({ ends }) => (ends ? [this.#way(...ends)] : []));
+    const ways = offers.flatMap(({ ends }) => (ends && this.#isMeant(ends, way) ? [this.#way(...ends)] : []));
     const chosen = best(ways, (own) => cosine(own, way), ALIGNED);
     return offers.filter(({ ends }) => ends && chosen && cosine(this.#way(...ends), chosen) > 0.999);
   }
@@ -194,7 +209,10 @@ export class Input {
     }
     const isBlock = this.scene.shape === "block";
     const slides = position.offers.flatMap(({ steps, ends, grips }) =>
-      ends && grips.includes(cell) && (!isBlock || steps.length === 1)
+      ends &&
+      grips.includes(cell) &&
+      (!isBlock || steps.length === 1) &&
+      (this.scene.stacks || this.#isMeant(ends, way))
         ? [{ steps, way: this.#way(...ends), lead: 0 }]
         : [],
     );

@@ -6,6 +6,7 @@ import { explain } from "./engine.js";
 export class Status {
   element = html("div", { class: "status", role: "status" });
   #task = new AbortController();
+  #background = new AbortController();
 
   /**
    * @param {AbortSignal} pageSignal
@@ -29,6 +30,7 @@ export class Status {
     const hadFocus = this.element.contains(document.activeElement);
     fill(set(this.element, { "data-tone": tone, tabindex: -1 }), html("p", {}, text), ...actions);
     if (hadFocus) this.element.focus({ preventScroll: true });
+    if (["won", "shown", "warning"].includes(tone)) this.element.scrollIntoView({ block: "nearest" });
   }
 
   /** Ends the task in hand, and gives the signal for the next. */
@@ -38,6 +40,11 @@ export class Status {
     return AbortSignal.any([this.#task.signal, this.pageSignal]);
   }
 
+  /** The signal for work that goes on while the player moves, and only gives way to what the player asks for. */
+  inBackground() {
+    return AbortSignal.any([this.#background.signal, this.pageSignal]);
+  }
+
   /**
    * Runs long work with a way to cancel it.
    * @param {string} text
@@ -45,6 +52,8 @@ export class Status {
    */
   async busy(text, work, label = "Cancel") {
     const signal = this.newTask();
+    this.#background.abort();
+    this.#background = new AbortController();
     this.say("busy", text, button(label, this.cancel));
     await work(signal).catch((error) => signal.aborted || this.say("warning", explain(error)));
   }

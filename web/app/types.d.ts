@@ -137,6 +137,53 @@ interface Opened {
   picture: Picture;
   notes: string[];
   solved: boolean;
+  canDiscover: boolean;
+}
+
+interface Brush {
+  /** As a board spells it. */
+  mark: string;
+  /** The same for all twists of a piece. */
+  piece: number;
+  name: string;
+  text: string;
+  colour: string | null;
+  isDark: boolean;
+}
+
+/** The boards of a puzzle file, as marks to paint over. */
+interface Canvas {
+  layout: "square" | "hex" | "upright" | "graph";
+  /** The row and the column of each cell in the text. */
+  places: Point[];
+  centres: Point[];
+  edges: [number, number][];
+  start: string[];
+  goal: string[] | null;
+  /** The first is the empty cell, if there is one. */
+  brushes: Brush[];
+  hasStart: boolean;
+  isGoalDrawn: boolean;
+  keepsPieces: boolean;
+  isResizable: boolean;
+  /** Whether the marks of a row have no spaces between them. */
+  isPacked: boolean;
+}
+
+interface Measures {
+  outcome: Solution["outcome"];
+  reason?: string;
+  length?: number;
+  dead_share?: number;
+  difficulty?: number;
+  why?: string;
+}
+
+interface Collected extends Par {
+  id: number;
+  title: string;
+  source: string;
+  board: string;
 }
 
 interface Par {
@@ -217,6 +264,11 @@ interface Questions {
   check: [Played, { solvable?: boolean; reason: string }];
   deal: [{ puzzle: Definition; board: string; grade: string; seed: number }, Par & { board: string }];
   census: [{ puzzle: Definition }, Census];
+  measure: [{ puzzle: Definition; board: string }, Measures];
+  discover: [{ puzzle: Definition; seed: number }, { source: string }];
+  canvas: [{ puzzle: Definition }, Canvas];
+  paint: [{ source: string; boards: object }, { source: string }];
+  pack: [{ name: string; levels: Collected[] }, { text: string }];
   save: [{ progress: Progress }, { code: string }];
   restore: [{ code: string; progress: Progress }, Progress];
 }

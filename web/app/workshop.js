@@ -1,43 +1,40 @@
-// The workshop: a puzzle file beside its census and its game. The text lives in the address, so a reload keeps it.
+// The workshop: a puzzle file beside its game, its measures and the pack that is being collected.
 
-import { button, counted, fill, html } from "./dom.js";
+import { Collection } from "./collection.js";
+import { button, dialog, fill, html, saveFile, set } from "./dom.js";
+import { bringBack, draft, earlier, replaceDraft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { ask, EngineError, explain } from "./engine.js";
-import { Game } from "./game.js";
-import { deal, newBoardButton, shareButton } from "./game-page.js";
-import { GameView } from "./game-view.js";
-import { boardLink, workshopLink } from "./links.js";
+import { workshopLink } from "./links.js";
+import { Painter } from "./painter.js";
 import { patternFigures } from "./patterns.js";
+import { Preview } from "./preview.js";
 
 /** How long after the last key the text is read, in milliseconds. */
 const PAUSE = 250;
-const MOST_BARS = 120;
+/** A longer text is not put in the address. */
+const LONGEST_LINK = 100_000;
+/** @type {[string, import("./painter.js").Key | undefined][]} */
+const MODES = [
+  ["Play", undefined],
+  ["Paint the start", "start"],
+  ["Paint the goal", "goal"],
+];
 
-/** The text, for a return to the workshop by its plain link. */
-let draft = "";
-
-/** @param {Census} census */
-function censusFigure({ states, depths, complete, fromStart }) {
-  const [deepest, most] = [counted(depths.length - 1, "move"), Math.max(...depths.slice(0, MOST_BARS))];
-  const end = fromStart ? "the start" : "the goal";
-  const text = complete
-    ? `${counted(states, "board")}, at most ${deepest} from ${end}.`
-    : `${counted(states, "board")} within ${deepest} of ${end}. The rest is a job for the command line.`;
-  const bars = depths.slice(0, MOST_BARS).map((count, depth) => {
-    const label = `${counted(depth, "move")}: ${counted(count, "board")}`;
-    const bar = html("li", { title: label }, html("span", { class: "unseen" }, label));
-    bar.style.height = `${(100 * count) / most}%`;
-    return bar;
+/**
+ * @param {Site} site
+ * @param {(source: string) => void} choose
+ */
+function examplesButton(site, choose) {
+  return button("Start from…", () => {
+    const choices = site.examples.map(([name, source]) =>
+      button(name, () => {
+        opened.close();
+        choose(source);
+      }),
+    );
+    const opened = dialog("Start from an example", html("div", { class: "plain" }, ...choices));
   });
-  const axis = html("p", { class: "axis" }, html("span", {}, "0"), html("span", {}, counted(bars.length - 1, "move")));
-  return [html("p", {}, text), html("ol", { class: "bars", "aria-label": "Boards by depth" }, ...bars), axis];
-}
-
-/** @param {string} text */
-function download(text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
-  html("a", { href, download: "puzzle.toml" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 10000);
 }
 
 /**
@@ -46,97 +43,99 @@ function download(text) {
  * @param {AbortSignal} pageSignal
  */
 export function workshopPage(site, query, pageSignal) {
-  const editor = new Editor(query.get("source") ?? (draft || site.examples[0][1]));
+  // An address that this page wrote may lag behind the draft. Any other brings a text of its own.
+  const linked = query.get("source");
+  if (draft.get() === null || (linked !== null && !history.state?.isDraft)) replaceDraft(linked ?? site.examples[0][1]);
+  const editor = new Editor(draft.get() ?? "");
   const fault = html("p", { id: "fault", class: "status", role: "status" });
-  const census = html("div", { class: "census", "aria-live": "polite" });
   const patterns = html("div", { class: "patterns" });
-  const preview = html("section", { class: "preview", "aria-label": "The game" });
-  // One ends when the text changes. The other lets the last good game go on while the text is wrong.
-  let [reading, playing] = [new AbortController(), new AbortController()];
+  let [reading, title] = [new AbortController(), "puzzle"];
+  /** @type {Promise<void>} */
+  let strokes = Promise.resolve();
 
-  /**
-   * @param {Definition} puzzle
-   * @param {string} board
-   * @param {Par} [par]
-   */
-  const showGame = async (puzzle, board, par) => {
-    const { signal } = reading;
-    const [{ scene }, game] = await Promise.all([ask("open", { puzzle, board }), Game.resume(puzzle, board)]);
-    signal.throwIfAborted();
-    playing.abort();
-    playing = new AbortController();
-    /** @param {string} grade */
-    const dealAnother = (grade) =>
-      view.status.busy("Finding a board…", async (signal) => {
-        const dealt = await deal(puzzle, board, grade, signal);
-        await showGame(puzzle, dealt.board, dealt);
-      });
-    const next = () => newBoardButton(dealAnother);
-    const actions = [next(), shareButton(boardLink(puzzle, board))];
-    const view = new GameView(game, scene, { signal: playing.signal, par, next, actions });
-    fill(preview, view.element);
-    return dealAnother;
+  /** @param {unknown} error */
+  const complain = (error) => {
+    const found = error instanceof EngineError ? error.fault : undefined;
+    const place = found?.line ? button(`Line ${found.line}:`, () => editor.reveal(), { class: "term" }) : null;
+    editor.mark(found);
+    fill(fault, html("span", {}, place, ` ${explain(error)}`)).dataset.tone = "warning";
+    for (const part of [preview.census, preview.measures]) fill(part);
   };
-
-  const read = async () => {
-    const { signal } = reading;
+  /** @param {AbortSignal} signal */
+  const read = async (signal) => {
     const puzzle = { source: editor.field.value };
+    history.replaceState(
+      { isDraft: true },
+      "",
+      puzzle.source.length > LONGEST_LINK ? "#/workshop" : workshopLink(puzzle.source),
+    );
     try {
-      const { board, solved, notes, scene } = await ask("open", { puzzle });
-      const dealAnother = await showGame(puzzle, board);
-      fill(fault, ["The file is in order.", ...notes.map((note) => `Note: ${note}.`)].join(" ")).dataset.tone = "plain";
-      fill(patterns, ...patternFigures(scene));
-      fill(census, html("p", {}, "Counting…"));
-      if (solved) await dealAnother("medium");
+      const [own, canvas] = [await ask("open", { puzzle }), await ask("canvas", { puzzle })];
+      const opened = await preview.show(puzzle, own, signal);
+      title = own.scene.name ?? "puzzle";
+      painter.show(undefined, canvas);
+      fill(fault, ["The file is in order.", ...own.notes.map((note) => `Note: ${note}.`)].join(" ")).dataset.tone =
+        "plain";
+      fill(patterns, ...patternFigures(own.scene));
+      await preview.study(puzzle, opened, signal);
     } catch (error) {
-      if (signal.aborted) return;
-      const found = error instanceof EngineError ? error.fault : undefined;
-      editor.mark(found);
-      fill(fault, (found?.line ? `Line ${found.line}: ` : "") + explain(error)).dataset.tone = "warning";
-      fill(census);
-      return;
+      if (!signal.aborted) complain(error);
     }
-    const counting = ask("census", { puzzle }, signal).then(censusFigure, (error) => [html("p", {}, explain(error))]);
-    const figure = await counting;
-    if (!signal.aborted) fill(census, ...figure);
   };
-
-  const changed = () => {
+  const changed = (pause = PAUSE) => {
     reading.abort();
     reading = new AbortController();
-    const { signal } = reading;
-    draft = editor.field.value;
-    setTimeout(() => {
-      if (signal.aborted) return;
-      history.replaceState(null, "", workshopLink(draft));
-      read();
-    }, PAUSE);
+    const signal = AbortSignal.any([reading.signal, pageSignal]);
+    set(back, { "aria-disabled": earlier.get().length === 0 });
+    setTimeout(() => signal.aborted || read(signal), pause);
   };
-  editor.field.addEventListener("input", changed);
-  pageSignal.addEventListener("abort", () => {
+  /** @param {() => void} change Of the draft. */
+  const rewrite = (change) => {
+    change();
+    editor.field.value = draft.get() ?? "";
+    editor.mark();
+    changed();
+  };
+  /** @param {string} text */
+  const replace = (text) => rewrite(() => replaceDraft(text));
+  /** @type {(source: () => string, boards: object, keep: (text: string) => void) => void} */
+  const paint = (source, boards, keep) => {
     reading.abort();
-    playing.abort();
-  });
+    strokes = strokes
+      .then(() => ask("paint", { source: source(), boards }))
+      .then(({ source }) => rewrite(() => keep(source)), complain);
+  };
 
-  const options = site.examples.map(([name]) => html("option", {}, name));
-  const examples = html(
-    "select",
-    { "aria-label": "Start from an example" },
-    html("option", {}, "Start from…"),
-    ...options,
+  const painter = new Painter((boards, isNew) =>
+    paint(() => editor.field.value, boards, isNew ? replaceDraft : draft.set),
   );
-  examples.addEventListener("change", () => {
-    // As a page of its own, so that Back brings the earlier text again.
-    if (examples.selectedIndex > 0) location.hash = workshopLink(site.examples[examples.selectedIndex - 1][1]);
+  const preview = new Preview(pageSignal, replace);
+  const collection = new Collection(
+    () => (editor.field.ariaInvalid === "true" ? "Mend the file first." : preview.level()),
+    ({ source, board }) => paint(() => source, { start: board }, replaceDraft),
+  );
+  const back = button("Earlier text", () => earlier.get().length > 0 && rewrite(bringBack));
+  /** @param {number} chosen */
+  const setMode = (chosen) => {
+    const key = MODES[chosen][1];
+    for (const [index, mode] of modes.entries()) mode.ariaPressed = String(index === chosen);
+    [preview.game.hidden, painter.element.hidden] = [Boolean(key), !key];
+    painter.show(key);
+  };
+  const modes = MODES.map(([name], index) => button(name, () => setMode(index)));
+  editor.field.addEventListener("input", () => {
+    draft.set(editor.field.value);
+    changed();
   });
-  read();
-  const tools = html(
-    "div",
-    { class: "row" },
-    examples,
-    button("Download", () => download(editor.field.value)),
-  );
-  const bench = html("section", { class: "stack" }, editor.element, fault, patterns, census);
+  history.replaceState({ isDraft: true }, "");
+  setMode(0);
+  changed(0);
+
+  const save = button("Download", () => saveFile(title, editor.field.value));
+  const tools = html("div", { class: "row" }, examplesButton(site, replace), back, save);
+  const text = html("section", { class: "stack" }, editor.element, fault, patterns, preview.census, collection.element);
+  const tabs = html("div", { class: "modes", role: "group", "aria-label": "Play or paint" }, ...modes);
+  const board = html("section", { class: "stack" }, tabs, painter.element, preview.game, preview.measures);
   const heading = html("header", { class: "heading" }, html("h1", {}, "Workshop"), tools);
-  return { title: "Workshop", nodes: [heading, html("div", { class: "workshop" }, bench, preview)] };
+  return { title: "Workshop", nodes: [heading, html("div", { class: "workshop" }, text, board)] };
 }

@@ -20,6 +20,8 @@ from ._answers import (
     Level,
     Levels,
     Outcome,
+    Profile,
+    RatedLevel,
     Rating,
     Replay,
     SamplePath,
@@ -27,9 +29,10 @@ from ._answers import (
     Solution,
     SolutionMet,
     TraceStep,
+    Trial,
 )
 from ._board import Board, BoardLike
-from ._catalogue import Builtin, Graph, builtins, graphs
+from ._catalogue import Builtin, Graph, builtins, graphs, rate_pack
 from ._errors import Error, InputError, LimitError, MachineError
 from ._limits import Limits, Progress
 from ._native import VERSION
@@ -40,8 +43,8 @@ __version__ = VERSION
 __all__ = [
     "Board", "BoardLike", "Builtin", "Census", "Check", "Closest", "ComponentSize", "Components", "Count", "Cycle",
     "Error", "Graph", "Group", "InputError", "Level", "Levels", "LimitError", "Limits", "MachineError", "Outcome",
-    "Progress", "Puzzle", "Rating", "Replay", "SamplePath", "Simulation", "Solution", "SolutionMet", "TraceStep",
-    "builtins", "graphs", "load",
+    "Profile", "Progress", "Puzzle", "RatedLevel", "Rating", "Replay", "SamplePath", "Simulation", "Solution",
+    "SolutionMet", "TraceStep", "Trial", "builtins", "graphs", "load", "rate_pack",
 ]  # fmt: skip
 
 # Tracebacks show the name that users can catch.

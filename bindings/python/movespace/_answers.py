@@ -246,7 +246,7 @@ class Simulation(Record):
 
 @dataclass(frozen=True, repr=False)
 class Rating(Record):
-    """How hard a board is. No measure has been compared with how people fare."""
+    """How hard a board is."""
 
     outcome: Outcome
     reason: str | None
@@ -264,6 +264,55 @@ class Rating(Record):
     first_losing_move: int | None
     """For pegs: the first jump, counted from 1, that can lose the game."""
     greedy: Simulation | None
+    difficulty: float | None = None
+    """Rises with how hard people find a board."""
+    why: str | None = None
+    bottlenecks: int | None = None
+    traps: int | None = None
+    lures: int | None = None
+    dead_share: float | None = None
+    surprise: float | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class RatedLevel(Record):
+    """A level of a pack."""
+
+    level: int
+    board: str
+    length: int | None
+    difficulty: float | None
+    why: str | None
+    dip: bool
+    """Whether it is plainly easier than the level before."""
+    looks_like: int | None
+    """The first earlier level that it looks like."""
+
+
+@dataclass(frozen=True, repr=False)
+class Profile(Record):
+    """What a designer wants to know of a mechanic. The last four are of a sample of 200 levels."""
+
+    boards: int
+    mean_depth: float
+    max_depth: int
+    dead_share: float
+    one_solution_share: float | None
+    low_difficulty: float | None
+    median_difficulty: float | None
+    high_difficulty: float | None
+
+
+@dataclass(frozen=True, repr=False)
+class Trial(Record):
+    """How one search fares on a list of boards. The means are over those that it solved."""
+
+    method: str
+    solved: int
+    mean_length: float | None
+    mean_nodes: float | None
+    most_held: int
+    seconds: float
 
 
 @dataclass(frozen=True, repr=False)
@@ -275,6 +324,10 @@ class Level(Record):
     optimal: bool
     scramble: str | None = None
     """If they were asked for: moves that make the board from the goal."""
+    difficulty: float | None = None
+    """If the level was chosen or ordered by it. `rate` gives every measure."""
+    reason: str | None = None
+    """Why it has no solution, where such boards were asked for."""
 
 
 class Levels(list[Level]):

@@ -1,14 +1,16 @@
-"""The built-in puzzles, and the catalogue of beads on small graphs."""
+"""Lists of puzzles: the built-ins, packs, and the catalogue of beads on small graphs."""
 
 from __future__ import annotations
 
 import json
+import os
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from . import _native
+from ._answers import RatedLevel
 from ._errors import bad_input
 from ._limits import Limits, some_whole, span, watch, whole
 from ._puzzle import Puzzle
@@ -67,6 +69,11 @@ class Graph(Record):
 def builtins() -> list[Builtin]:
     """List the built-in puzzles."""
     return [build(Builtin, family) for family in json.loads(_native.builtins())]
+
+
+def rate_pack(pack: str | os.PathLike[str], **limits: Unpack[Limits]) -> list[RatedLevel]:
+    """Rate each level of a pack, which is given by its path or as its text."""
+    return [build(RatedLevel, level) for level in json.loads(_native.rate_pack(watch(limits), os.fspath(pack)))]
 
 
 def graphs(

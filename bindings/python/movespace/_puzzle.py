@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native
 from ._answers import Census, Check, Components, Count, Level, Levels, Rating, Replay, Simulation, Solution
+from ._answers import Profile, Trial
 from ._board import Board, BoardLike, as_text, check_count, fitted
 from ._errors import bad_input
 from ._limits import Limits, settings, some_whole, span, watch, whole
@@ -24,10 +25,12 @@ if sys.version_info >= (3, 11):
 elif TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_Search: TypeAlias = tuple[str, str, bool, bool, int | None, int | None, tuple[str, ...]]
+_Search: TypeAlias = tuple[str, str, bool, bool, int | None, int | None, tuple[str, ...], float | None]
+_Algorithm: TypeAlias = Literal["auto", "a-star", "ida-star", "uniform", "greedy", "weighted-a-star"]
+_Heuristic: TypeAlias = Literal["auto", "manhattan", "hamming", "linear-conflict", "pdb"]
 _Changes: TypeAlias = tuple[list[str] | None, list[str], list[int] | None, int | None, str | None]
 
-_USUAL_SEARCH = ("auto", "auto", False, False, None, None, ())
+_USUAL_SEARCH = ("auto", "auto", False, False, None, None, (), None)
 _MOST_SOLUTIONS = 1_000_000
 _FACTS = ("name", "rules", "metric", "cells", "moves", "notes")
 
@@ -165,8 +168,9 @@ class Puzzle:
         at_most: int | None = None,
         slack: int | None = None,
         free: str | Iterable[str] = (),
-        algorithm: Literal["auto", "a-star", "ida-star", "uniform", "greedy"] = "auto",
-        heuristic: Literal["auto", "manhattan", "hamming", "linear-conflict", "pdb"] = "auto",
+        algorithm: _Algorithm = "auto",
+        heuristic: _Heuristic = "auto",
+        weight: float | None = None,
         trace: bool = False,
         **limits: Unpack[Limits],
     ) -> Solution:
@@ -178,7 +182,7 @@ class Puzzle:
         """
         most = some_whole("limit", limit, 1) or (_MOST_SOLUTIONS if all or slack is not None else None)
         lengths = some_whole("at_most", at_most, 0), some_whole("slack", slack, 0)
-        search = algorithm, heuristic, quick, trace, *lengths, move_names(free)
+        search = algorithm, heuristic, quick, trace, *lengths, move_names(free), weight
         answer = self._ask(lambda solver, text: solver.solve(text, most), board, limits, search)
         if most:
             answer["sequences"] = [moves.split() for moves in answer["sequences"]]
@@ -195,6 +199,22 @@ class Puzzle:
     def rate(self, board: BoardLike | None = None, **limits: Unpack[Limits]) -> Rating:
         """Measure how hard a board is."""
         return build(Rating, self._ask(_native.Solver.rate, board, limits), self)
+
+    def profile(self, **limits: Unpack[Limits]) -> Profile:
+        """The designer's figures: a row of `tabulate --design`."""
+        return build(Profile, json.loads(self._native.profile(self._alone(limits))))
+
+    def trial(
+        self,
+        boards: Iterable[BoardLike],
+        algorithm: _Algorithm,
+        heuristic: _Heuristic = "manhattan",
+        weight: float | None = None,
+        **limits: Unpack[Limits],
+    ) -> Trial:
+        """How one search fares on these boards: a row of `compare`."""
+        search = algorithm, heuristic, False, False, None, None, (), weight
+        return build(Trial, json.loads(self._native.trial(self._alone(limits), [*map(self.board, boards)], search)))
 
     def components(self, **limits: Unpack[Limits]) -> Components:
         """Count the sets of boards that can reach each other, and name the group."""
@@ -226,23 +246,31 @@ class Puzzle:
         one_solution: bool = False,
         up_to_symmetry: bool = False,
         scrambles: bool = False,
+        where: str | Iterable[str] = (),
+        sort: str | None = None,
+        apart: int | None = None,
+        curve: bool = False,
+        discover: bool = False,
+        unsolvable: bool = False,
         seed: int = 0,
         **limits: Unpack[Limits],
     ) -> Levels:
         """Draw distinct solvable boards: any, at a `depth`, with so many `pegs`, or the `hardest`.
 
         `rising` spreads them evenly over the depths, and `up_to_symmetry` allows no two that are copies of each other.
-        With `scrambles`, each level has moves that make it from the goal.
+        With `scrambles`, each level has moves that make it from the goal. `where`, `sort`, `apart` and `curve` choose
+        levels by their ratings, `discover` searches for layouts too, and `unsolvable` draws boards with no solution.
         """
-        asked = {"depth": depth, "pegs": pegs, "hardest": 0 if hardest else None}
+        asked = {"depth": depth, "pegs": pegs, "hardest": 0 if hardest else None, "unsolvable": 0 if unsolvable else None}
         kinds = [(kind, *span(kind, numbers)) for kind, numbers in asked.items() if numbers is not None] or [
             ("any", 0, 0)
         ]
         if len(kinds) > 1:
-            raise bad_input("`depth`, `pegs` and `hardest` each choose the boards", "give only one of them")
-        switches = rising, one_solution, up_to_symmetry, scrambles
-        count, seed = whole("count", count, 1), whole("seed", seed)
-        answer = json.loads(self._native.generate(self._alone(limits), kinds[0], switches, count, seed))
+            raise bad_input("`depth`, `pegs`, `hardest` and `unsolvable` each choose the boards", "give only one of them")
+        switches = rising, one_solution, up_to_symmetry, scrambles, curve, discover
+        choice = [where] if isinstance(where, str) else list(where), sort, some_whole("apart", apart)
+        numbers = whole("count", count, 1), whole("seed", seed)
+        answer = json.loads(self._native.generate(self._alone(limits), kinds[0], switches, choice, numbers))
         levels = Levels(build(Level, level, self) for level in answer["levels"])
         levels.uniform, levels.shortfall, levels.stopped = map(answer.get, ("uniform", "shortfall", "stopped"))
         return levels

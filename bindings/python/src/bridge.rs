@@ -64,7 +64,7 @@ pub fn picture(puzzle: &Puzzle, board: Option<&Board>) -> Result<String> {
 
 /// A bar for each depth.
 pub fn histogram(depths: &[u64]) -> String {
-    report::histogram(depths)
+    report::histogram(depths, report::WIDTHS[0])
 }
 
 /// The boards with their depths, and the moves between their numbers.

@@ -56,7 +56,7 @@ mod _native {
 
     use super::Outcome;
     #[pymodule_export]
-    use super::puzzle::{Puzzle, Solver, pack};
+    use super::puzzle::{Puzzle, Solver, pack, rate_pack};
     #[pymodule_export]
     use super::watch::Watch;
 

@@ -123,21 +123,56 @@ impl Puzzle {
         py: Python<'_>,
         watch: &Watch,
         difficulty: (String, usize, usize),
-        switches: [bool; 4],
-        count: usize,
-        seed: u64,
+        switches: [bool; 6],
+        choice: (Vec<String>, Option<String>, Option<usize>),
+        numbers: (usize, u64),
     ) -> Outcome<String> {
         let (mut options, (kind, first, last)) = (GenerateOptions::default(), difficulty);
         options.difficulty = match &*kind {
             "depth" => Difficulty::Depths(first..=last),
             "pegs" => Difficulty::Pegs(first..=last),
             "hardest" => Difficulty::Hardest,
+            "unsolvable" => Difficulty::Unsolvable,
             _ => Difficulty::Any,
         };
-        [options.rising, options.one_solution, options.up_to_symmetry, options.scrambles] = switches;
-        (options.count, options.seed) = (count, seed);
+        [
+            options.rising,
+            options.one_solution,
+            options.up_to_symmetry,
+            options.scrambles,
+            options.curve,
+            options.discover,
+        ] = switches;
+        ((options.conditions, options.sort, options.apart), (options.count, options.seed)) = (choice, numbers);
         watch.run(py, || self.0.generate(&options, &watch.limits).map(text))
     }
+
+    fn profile(&self, py: Python<'_>, watch: &Watch) -> Outcome<String> {
+        watch.run(py, || self.0.profile(&watch.limits).map(text))
+    }
+
+    fn trial(&self, py: Python<'_>, watch: &Watch, boards: Vec<String>, search: Search) -> Outcome<String> {
+        let boards = boards.iter().map(|board| bridge::written_board(&self.0, board)).collect::<Result<Vec<_>, _>>()?;
+        let options = solve_options(search)?;
+        watch.run(py, || self.0.trial(&boards, &options, &watch.limits).map(text))
+    }
+}
+
+type Search = (String, String, bool, bool, Option<usize>, Option<usize>, Vec<String>, Option<f64>);
+
+fn solve_options((algorithm, heuristic, quick, trace, at_most, slack, free, weight): Search) -> Outcome<SolveOptions> {
+    let mut options = SolveOptions::default();
+    (options.algorithm, options.heuristic, options.weight) = (algorithm.parse()?, heuristic.parse()?, weight);
+    (options.quick, options.trace, options.at_most, options.slack, options.free) = (quick, trace, at_most, slack, free);
+    Ok(options)
+}
+
+/// `source` is the text of a pack, or else its path.
+#[pyfunction]
+pub fn rate_pack(py: Python<'_>, watch: &Watch, source: &str) -> Outcome<String> {
+    let limits = &watch.limits;
+    let read = || if source.contains('\n') { Pack::from_toml(source, limits) } else { Pack::load(source, limits) };
+    watch.run(py, || read()?.rate(limits).map(text))
 }
 
 /// A level is its puzzle, its board, its length and whether that is proved.
@@ -178,17 +213,8 @@ impl Solver {
 #[pymethods]
 impl Solver {
     #[new]
-    fn new(
-        puzzle: Py<Puzzle>,
-        watch: Py<Watch>,
-        options: (String, String, bool, bool, Option<usize>, Option<usize>, Vec<String>),
-    ) -> Outcome<Self> {
-        let ((algorithm, heuristic, quick, trace, at_most, slack, free), mut options) =
-            (options, SolveOptions::default());
-        (options.algorithm, options.heuristic) = (algorithm.parse()?, heuristic.parse()?);
-        (options.quick, options.trace, options.at_most, options.slack, options.free) =
-            (quick, trace, at_most, slack, free);
-        let solver = puzzle.get().0.solver(&watch.get().limits).with_options(&options)?.into();
+    fn new(puzzle: Py<Puzzle>, watch: Py<Watch>, search: Search) -> Outcome<Self> {
+        let solver = puzzle.get().0.solver(&watch.get().limits).with_options(&solve_options(search)?)?.into();
         Ok(Self { puzzle, watch, solver })
     }
 

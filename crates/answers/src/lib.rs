@@ -22,6 +22,7 @@ mod generate;
 mod rate;
 
 mod pack;
+mod profile;
 
 pub mod graphs;
 
@@ -30,7 +31,7 @@ pub use components::{ComponentSize, Components, Group};
 pub use generate::{Difficulty, FEW_BOARDS, GenerateOptions, Level, Levels};
 pub use pack::{Pack, Section};
 pub use puzzle::Puzzle;
-pub use rate::Rating;
+pub use rate::{Extras, RatedLevel, Rating};
 pub use reasons::reason;
 pub use replay::{Cycle, Replay};
 pub use simulate::{SimulateOptions, Simulation, SolutionMet};

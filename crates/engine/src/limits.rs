@@ -91,6 +91,15 @@ impl Limits {
     }
 }
 
+impl Limits {
+    /// The same, where the time limit starts now and is for all the jobs that get these limits together.
+    #[doc(hidden)]
+    pub fn shared(&self) -> Self {
+        let shared_time = self.time.map(|time| (time, crate::machine::now().saturating_add(time)));
+        Self { time: None, shared_time: shared_time.or(self.shared_time), ..self.clone() }
+    }
+}
+
 impl fmt::Debug for Limits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Limits");

@@ -30,12 +30,13 @@ mod load;
 
 pub mod pack;
 
-pub use boards::{ListReader, tile_size};
+pub use boards::{ListReader, spell_goal, tile_size};
 pub use builtins::FAMILIES;
 pub use definition::{
-    COLOURS, Definition, Face, Faces, Figure, Handling, Letters, Look, Marks, Metric, Position, Presentation, Renaming,
-    Rgb, RuleSet, Rules, Sketch, Sticker, Style, WALL, hex,
+    COLOURS, Definition, Face, Faces, Figure, Grid, GridRules, Handling, Letters, Look, Marks, Metric, Position,
+    Presentation, Renaming, Rgb, Rows, RuleSet, Rules, Sketch, Sticker, Style, WALL, hex,
 };
+pub use file::{staggered, with_board};
 pub use graph_codes::{GRAPH6_HEADER, pairs, read_graph6, write_graph6, write_id};
 pub use overrides::TILE_GOALS;
 pub use sets::starter;

@@ -160,7 +160,10 @@ fn no_heuristic_overestimates_on_the_eight_puzzle() {
         let mut sums = Vec::new();
         for (heuristic, tier) in plain.into_iter().chain([2, 3, 5, 7].map(|tier| (Heuristic::Pdb, tier))) {
             let (mut guided, budget) = (
-                Guided::new(&problem, Algorithm::IdaStar, heuristic),
+                Guided::new(
+                    &problem,
+                    &with!(movespace::SolveOptions::default(), algorithm: Algorithm::IdaStar, heuristic: heuristic),
+                ),
                 Budget::new(&limits(tier, &mut Rng::with_seed(tier as u64))),
             );
             let share = Share {

@@ -1,7 +1,11 @@
 //! Levels: solvable boards of a chosen difficulty, drawn at random.
 
+mod choosing;
+mod conditions;
 mod dealing;
+mod discovery;
 mod scramble;
+mod unsolvable;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -47,6 +51,8 @@ pub enum Difficulty {
     Hardest,
     /// Peg boards with one of these numbers of pegs.
     Pegs(RangeInclusive<usize>),
+    /// Those that are proved to have no solution. Each level has a `reason`, and a `length` of 0.
+    Unsolvable,
 }
 
 /// What to generate. Start from the default, and set what you need.
@@ -65,6 +71,16 @@ pub struct GenerateOptions {
     pub up_to_symmetry: bool,
     /// Give each level with moves that make it from the goal, and keep them in the order that they were drawn.
     pub scrambles: bool,
+    /// What the [`Rating`](crate::Rating) of each level must meet, like `setbacks>=2`.
+    pub conditions: Vec<String>,
+    /// The field of the rating to order the levels by. With a minus sign before it, the greatest comes first.
+    pub sort: Option<String>,
+    /// No two levels within so many moves of each other.
+    pub apart: Option<usize>,
+    /// Choose levels whose difficulty rises evenly, and of which no two look alike.
+    pub curve: bool,
+    /// Search for the layouts too: the pieces and the walls. It uses up the time limit, or else half a minute.
+    pub discover: bool,
     /// The same seed gives the same levels.
     pub seed: u64,
     /// A player waits: sweep only what takes no time, walk to the other levels, and keep the moves of unproved pars.
@@ -84,6 +100,11 @@ impl Default for GenerateOptions {
             one_solution: false,
             up_to_symmetry: false,
             scrambles: false,
+            conditions: Vec::new(),
+            sort: None,
+            apart: None,
+            curve: false,
+            discover: false,
             seed: 0,
             is_for_game: false,
             excluded: Vec::new(),
@@ -110,6 +131,13 @@ pub struct Level {
     /// If they were asked for: `length` moves that make it from the goal, as people write them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scramble: Option<String>,
+    /// Why it has no solution, where such boards were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The fields of its rating that it was chosen or ordered by.
+    #[serde(flatten)]
+    #[doc(hidden)]
+    pub measures: serde_json::Map<String, serde_json::Value>,
     /// The moves behind an unproved par, which no later search is sure to match. Only the game keeps them.
     #[serde(skip)]
     #[doc(hidden)]
@@ -119,7 +147,8 @@ pub struct Level {
 impl Level {
     /// A level with no name, and with its puzzle's goal.
     pub fn new(board: Board, length: usize, optimal: bool) -> Self {
-        Self { board, length, optimal, name: None, goal: None, scramble: None, moves: Vec::new() }
+        let (measures, moves) = Default::default();
+        Self { board, length, optimal, name: None, goal: None, scramble: None, reason: None, measures, moves }
     }
 
     /// With the par of `solution`, or 0 if that has no moves.
@@ -134,7 +163,7 @@ impl Level {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Levels {
-    /// All different, the shortest first unless they are scrambles.
+    /// All different, the shortest first unless they are scrambles or another order was asked for.
     pub levels: Vec<Level>,
     /// Whether each board that fits had the same chance as any other of its depth.
     pub uniform: bool,
@@ -191,9 +220,12 @@ impl Puzzle {
                 .with_help("ask for levels"));
         }
         let mut answer = Levels { levels: Vec::new(), uniform: true, shortfall: None, stopped: None };
-        let ending = match dealing::applies(self, options) {
-            true => dealing::fill(self, options, &mut answer, budget),
-            false => Request::new(self, options, &budget)?.fill(&mut answer, budget),
+        let ending = match options.difficulty {
+            Difficulty::Unsolvable => unsolvable::fill(self, options, &mut answer, limits),
+            _ if choosing::applies(options) => choosing::fill(self, options, &mut answer, limits),
+            _ if options.discover => discovery::fill(self, options, &mut answer, limits),
+            _ if dealing::applies(self, options) => dealing::fill(self, options, &mut answer, budget),
+            _ => Request::new(self, options, &budget)?.fill(&mut answer, budget),
         };
         match ending {
             Err(error) if error.kind() == ErrorKind::Limit && !answer.levels.is_empty() => {
@@ -201,7 +233,7 @@ impl Puzzle {
             }
             ending => ending?,
         }
-        if !options.scrambles {
+        if !options.scrambles && !options.curve && options.sort.is_none() {
             answer.levels.sort_by_key(|level| level.length);
         }
         Ok(answer)
@@ -248,7 +280,7 @@ impl<'a> Request<'a> {
             Difficulty::Pegs(_) => {
                 return Err(Error::input("this puzzle has no pegs").with_help("ask for a depth instead"));
             }
-            Difficulty::Any | Difficulty::Hardest => 1..=usize::MAX,
+            _ => 1..=usize::MAX,
         };
         let boards = match task.rearranging() {
             _ if is_pegs => 2f64.powi(puzzle.cells() as i32),

@@ -110,6 +110,10 @@ impl Solver {
             ("this puzzle has a search of its own, with no heuristic to choose or trace", "leave those options out")
         } else if (options.quick || options.at_most.is_some()) && is_chosen {
             ("a quick search chooses its own algorithm and heuristic", "ask for one or the other")
+        } else if options.weight.is_some() && options.algorithm != Algorithm::WeightedAStar {
+            ("a weight is only for weighted A*", "ask for the algorithm `weighted-a-star`")
+        } else if options.weight.is_some_and(|weight| !(1.0..=100.0).contains(&weight)) {
+            ("a weight is from 1 to 100", "try 1.5 or 2")
         } else if options.heuristic == Heuristic::LinearConflict && !is_rectangle {
             ("linear conflict is for tiles that slide on a rectangle", "use `manhattan`, `hamming` or `pdb`")
         } else {

@@ -33,6 +33,7 @@ pub use guided::Guided;
 pub use meeting::Meeting;
 pub use method::{Attempt, Closest, Method, Miss, Share, Shortest, Standing, Strength};
 pub use options::{Algorithm, Heuristic, SolveOptions, Work};
+pub use outlook::{Outlook, Ways};
 pub use pegs::PegSearch;
 pub use planner::{Doubt, Found, Planner};
 pub use problem::{Problem, distances};

@@ -17,6 +17,8 @@ pub enum Algorithm {
     Uniform,
     /// Always goes on from the board with the least estimate. Its solution need not be shortest.
     Greedy,
+    /// Like A*, with the estimate times [`SolveOptions::weight`]. Its solution need not be shortest.
+    WeightedAStar,
 }
 
 /// A way to estimate how many moves a board needs. None ever says too many.
@@ -38,13 +40,19 @@ pub enum Heuristic {
 
 impl Algorithm {
     #[doc(hidden)]
-    pub const NAMES: [(&str, Self); 5] = [
+    pub const NAMES: [(&str, Self); 6] = [
         ("auto", Self::Auto),
         ("a-star", Self::AStar),
         ("ida-star", Self::IdaStar),
         ("uniform", Self::Uniform),
         ("greedy", Self::Greedy),
+        ("weighted-a-star", Self::WeightedAStar),
     ];
+
+    #[doc(hidden)]
+    pub fn is_exact(self) -> bool {
+        !matches!(self, Self::Greedy | Self::WeightedAStar)
+    }
 }
 
 impl Heuristic {
@@ -66,6 +74,11 @@ pub struct SolveOptions {
     pub algorithm: Algorithm,
     /// What guides the search.
     pub heuristic: Heuristic,
+    /// For [`Algorithm::WeightedAStar`]: from 1 to 100. The default is 2.
+    pub weight: Option<f64>,
+    /// Whether every board gets the same pattern databases, however much work it is.
+    #[doc(hidden)]
+    pub fixes_tables: bool,
     /// Settle for a short solution, soon. With a time limit, improve it until the time is up.
     pub quick: bool,
     /// Settle for the first solution of at most so many moves, or prove that there is none.

@@ -98,7 +98,7 @@ impl Planner {
         if can_sweep && !is_chosen {
             methods.push(Box::new(Exhaustive::new(problem)));
         }
-        methods.push(Box::new(Guided::new(problem, options.algorithm, options.heuristic)));
+        methods.push(Box::new(Guided::new(problem, options)));
         methods.push(Box::new(Quick::new(problem)));
         methods
     }
@@ -260,7 +260,7 @@ impl Planner {
             }
         };
         let found = best.insert(self.found(self.statement.task.single_steps(&moves)));
-        if self.options.algorithm != Algorithm::Greedy {
+        if self.options.algorithm.is_exact() {
             attempt.bound = found.length;
         }
         Ok(true)

@@ -78,6 +78,14 @@ impl Route {
         }
     }
 
+    /// The key of such a child, among these `keys` of the route, if it is on the route.
+    pub(super) fn key_on(&self, depth: usize, board: &[Piece], keys: &Keys) -> Option<Vec<u64>> {
+        match &self.guide {
+            Guide::Dag(dag) => keys.key(board).filter(|key| dag.layers[depth].contains(key)),
+            _ => self.holds(depth, board).then(|| keys.key(board))?,
+        }
+    }
+
     /// Keys for its boards, under which symmetric ones may be the same.
     pub(super) fn keys(&self) -> Arc<Keys> {
         match &self.guide {

@@ -3,6 +3,7 @@
 //! The page holds a puzzle's text, a board and the numbers of the steps played, and asks here what
 //! they come to. The local server and the WebAssembly worker both only pass its requests on.
 
+mod canvas;
 mod controls;
 mod deal;
 mod position;
@@ -10,6 +11,7 @@ mod progress;
 mod scene;
 mod session;
 mod site;
+mod workshop;
 
 pub use position::Position;
 pub use progress::{Progress, Unfinished, seal};

@@ -1,7 +1,7 @@
 //! A game so far: where its pieces are, and what can be done next.
 
 use answers::Puzzle;
-use rules::Handling;
+use rules::{Handling, Metric};
 use serde::Serialize;
 use task::{Board, Cell, Error, HOLE, Piece, Result, trips};
 
@@ -73,7 +73,11 @@ impl Position {
     pub fn new(puzzle: &Puzzle, start: Board, steps: &[usize]) -> Result<Self> {
         let unknown = steps.iter().position(|&step| step >= puzzle.steps.len());
         let per_step = |&step: &usize| puzzle.operators().get(step).map_or(0, |operator| operator.carries.len());
-        let shown = if start.legend.view.is_some() { steps.len() * puzzle.cells() } else { 0 };
+        let shown = if start.legend.view.is_some() || puzzle.metric != Metric::Single {
+            steps.len() * puzzle.cells()
+        } else {
+            0
+        };
         if steps.iter().map(per_step).sum::<usize>() + shown > MOST_WORK {
             return Err(Error::limit("this game has grown too long").with_help("restart the level"));
         }
@@ -86,6 +90,7 @@ impl Position {
         let wanted = puzzle.rules.goal_picture(puzzle).unwrap_or_else(|| vec![None; puzzle.cells()]);
         let offer = |steps| Offer::new(puzzle, &board, steps);
         Ok(Self {
+            length: length(puzzle, &start, steps),
             pieces: board
                 .shown()
                 .cells
@@ -95,11 +100,29 @@ impl Position {
                 .map(standing)
                 .collect(),
             offers: puzzle.rules.gestures(puzzle, &board).into_iter().map(offer).collect(),
-            length: puzzle.group_steps(steps).count(),
             solved: puzzle.is_solved(&board),
             board,
         })
     }
+}
+
+/// The moves of the metric, but for those whose steps undo each other, as `U U'` does.
+fn length(puzzle: &Puzzle, start: &Board, steps: &[usize]) -> usize {
+    if puzzle.metric == Metric::Single {
+        return steps.len();
+    }
+    let (mut cells, twists) = (start.cells.clone(), start.legend.twists_by_kind());
+    // For each move: the board before it, and its last step.
+    let mut moves: Vec<(Vec<Piece>, usize)> = Vec::new();
+    for &step in steps {
+        match moves.last_mut().filter(|(_, last)| puzzle.group_steps(&[*last, step]).count() == 1) {
+            Some((_, last)) => *last = step,
+            None => moves.push((cells.clone(), step)),
+        }
+        puzzle.operators()[step].play(&mut cells, &twists);
+        moves.pop_if(|(before, _)| *before == cells);
+    }
+    moves.len()
 }
 
 /// For each cell that people see after `steps`, the cell that its piece started from.

@@ -1,27 +1,32 @@
 //! The requests, and their answers.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use answers::roots::model_board;
-use answers::{Level, Outcome, Puzzle, Solution, Solver};
+use answers::{Extras, Level, Outcome, Puzzle, Solution, Solver};
 use engine::Limits;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use task::{Board, Error, Result};
 
+use super::canvas::Canvas;
 use super::deal::{Grade, deal};
 use super::position::{Offer, Position};
 use super::progress::Progress;
 use super::scene::{Scene, check_size, picture};
 use super::site::level_id;
+use super::workshop;
 
 /// How long a shortest solution is looked for, and then any solution.
 const SEARCHES: [(bool, Duration); 3] =
     [(false, Duration::from_secs(4)), (true, Duration::from_secs(3)), (true, Duration::from_secs(20))];
 const LONG: Duration = Duration::from_secs(20);
 const CENSUS_TIME: Duration = Duration::from_secs(5);
+const MEASURE_TIME: Duration = Duration::from_secs(3);
+const DISCOVERY_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Deserialize, PartialEq)]
 struct Source {
@@ -64,6 +69,22 @@ enum Request {
     },
     Census {
         puzzle: Source,
+    },
+    Measure(Game),
+    Discover {
+        puzzle: Source,
+        seed: u64,
+    },
+    Canvas {
+        puzzle: Source,
+    },
+    Paint {
+        source: String,
+        boards: BTreeMap<String, String>,
+    },
+    Pack {
+        name: String,
+        levels: Vec<workshop::Collected>,
     },
     Save {
         progress: Progress,
@@ -108,7 +129,7 @@ impl Session {
                 let (puzzle, board) = pose(&puzzle, &board)?;
                 let (scene, id) = (Scene::new(&puzzle, &board.legend), level_id(&puzzle, &board));
                 json!({ "scene": scene, "id": id, "board": board, "picture": picture(&board), "notes": puzzle.notes(),
-                    "solved": puzzle.goal.accepts(&board.cells) })
+                    "solved": puzzle.goal.accepts(&board.cells), "canDiscover": puzzle.rules.grid().is_some() })
             }
             Request::Read { puzzle, text } => json!({ "board": read(&*self.puzzle(puzzle)?, &text)? }),
             Request::Position(game) => json!(self.position(game)?.1),
@@ -134,6 +155,19 @@ impl Session {
                 json!({ "board": board, "length": length, "optimal": optimal, "moves": moves })
             }
             Request::Census { puzzle } => self.census(puzzle)?,
+            Request::Measure(game) => {
+                let (puzzle, position) = self.position(game)?;
+                let solver = self.solver(&puzzle, MEASURE_TIME);
+                solver.set_quick(false);
+                json!(solver.rate_with(&position.board, Extras::default())?)
+            }
+            Request::Discover { puzzle, seed } => {
+                let (own, limits) = (self.puzzle(puzzle.clone())?, self.alone(DISCOVERY_TIME));
+                json!({ "source": workshop::discover(&own, &puzzle.source, seed, &limits)? })
+            }
+            Request::Canvas { puzzle } => json!(Canvas::new(&*self.puzzle(puzzle)?)?),
+            Request::Paint { source, boards } => json!({ "source": workshop::paint(source, &boards)? }),
+            Request::Pack { name, levels } => json!({ "text": workshop::pack(name, levels)? }),
             Request::Save { progress } => json!({ "code": progress.to_code() }),
             Request::Restore { code, progress } => json!(progress.merged(Progress::from_code(&code)?)),
         })

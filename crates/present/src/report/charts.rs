@@ -1,4 +1,4 @@
-//! The histogram of depths, and the state graph.
+//! The histogram of depths, curves, and the state graph.
 
 use engine::search::distances;
 use task::words::{counted, grouped};
@@ -6,13 +6,14 @@ use task::words::{counted, grouped};
 use super::picture::svg;
 use crate::look::rainbow;
 
-const WIDTH: f64 = 880.0;
+/// Of a chart, on a large screen and on a phone.
+pub const WIDTHS: [f64; 2] = [880.0, 320.0];
 const GREY: &str = "#7b8190";
 const SWEEPS: usize = 120;
 
-pub fn histogram(depths: &[u64]) -> String {
+pub fn histogram(depths: &[u64], width: f64) -> String {
     let (height, top, most) = (230.0, 22.0, depths.iter().copied().max().unwrap_or(1));
-    let pitch = (WIDTH / depths.len() as f64).min(70.0);
+    let pitch = (width / depths.len() as f64).min(70.0);
     let every =
         [1, 2, 5, 10, 20, 50, 100, 1000].into_iter().find(|&every| pitch * every as f64 >= 26.0).unwrap_or(usize::MAX);
     let peak = depths.iter().position(|&count| count == most);
@@ -38,6 +39,48 @@ pub fn histogram(depths: &[u64]) -> String {
         "The boards at each depth",
         &depths.iter().enumerate().map(bar).collect::<String>(),
     )
+}
+
+/// A line through some values, each with a name under it. A point with a remark is ringed.
+pub fn curve(title: &str, points: &[(String, Option<f64>, String)], width: f64) -> String {
+    let (left, top, height) = (48.0, 30.0, 200.0);
+    let most = points.iter().filter_map(|point| point.1).fold(f64::MIN_POSITIVE, f64::max);
+    let rough = 10f64.powf((most / 5.0).log10().floor());
+    let step = [1.0, 2.0, 5.0, 10.0].map(|it| it * rough).into_iter().find(|it| 5.0 * it >= most).unwrap_or(most);
+    let (lines, pitch) = ((most / step).ceil(), (width - left) / points.len().max(1) as f64);
+    let place =
+        |index: usize, value: f64| (left + (index as f64 + 0.5) * pitch, top + height * (1.0 - value / (lines * step)));
+    let text = |(x, y): (f64, f64), more: &str, text: &str| {
+        format!("<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"12\" fill=\"{GREY}\"{more}>{}</text>", super::escape(text))
+    };
+    let mut body = text((0.0, 14.0), " text-anchor=\"start\"", title);
+    for value in (0..=lines as usize).map(|line| line as f64 * step) {
+        let (y, name) = (
+            place(0, value).1,
+            if most < 1e5 { format!("{}", (value * 1e3).round() / 1e3) } else { format!("{value:.1e}") },
+        );
+        body += &format!("<path d=\"M{left} {y:.1}H{width}\" stroke=\"{GREY}\" stroke-opacity=\"0.25\"/>");
+        body += &text((left - 6.0, y + 4.0), " text-anchor=\"end\"", &name);
+    }
+    let places = || points.iter().enumerate().filter_map(|(index, point)| Some((place(index, point.1?), point)));
+    let line = Vec::from_iter(places().map(|((x, y), _)| format!("{x:.1},{y:.1}"))).join(" ");
+    body += &format!("<polyline points=\"{line}\" fill=\"none\" stroke=\"#7c6ff0\" stroke-width=\"2\"/>");
+    for ((x, y), (name, value, remark)) in places() {
+        let look = if remark.is_empty() { "r=\"3.5\"" } else { "r=\"6\" stroke=\"#e5484d\" stroke-width=\"3\"" };
+        let title = super::escape(format!("{name}: {} {remark}", value.unwrap_or(0.0)).trim_end());
+        body += &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" fill=\"#7c6ff0\" {look}><title>{title}</title></circle>");
+    }
+    // Long names stand upright.
+    let longest = 7.0 * points.iter().map(|point| point.0.chars().count()).max().unwrap_or(0) as f64;
+    let is_upright = longest > pitch.max(28.0);
+    for (index, (name, ..)) in
+        points.iter().enumerate().step_by((if is_upright { 14.0 } else { longest + 8.0 } / pitch).ceil() as usize)
+    {
+        let (x, y) = (place(index, 0.0).0, top + height + if is_upright { 8.0 } else { 18.0 });
+        let turn = format!(" text-anchor=\"end\" transform=\"rotate(-90 {x:.1} {y})\" dy=\"4\"");
+        body += &text((x, y), if is_upright { &turn } else { "" }, name);
+    }
+    svg((width, top + height + if is_upright { longest + 12.0 } else { 26.0 }), title, &body)
 }
 
 /// From violet at depth 0 to red at the last.

@@ -39,6 +39,11 @@ pub fn describe_rating(puzzle: &Puzzle, rating: &Rating) -> Vec<(&'static str, S
     }
     let mut add =
         |name, value: Option<String>, meaning: &str| lines.extend(value.map(|value| (name, value, meaning.to_owned())));
+    add(
+        "Difficulty",
+        rating.difficulty.map(|it| format!("{it:.1}")),
+        "from 1 for a single move to about 10 for a hard Sokoban level",
+    );
     add("Length", rating.length.map(grouped), "the moves in a shortest solution");
     add(
         "Percentile",
@@ -62,6 +67,12 @@ pub fn describe_rating(puzzle: &Puzzle, rating: &Rating) -> Vec<(&'static str, S
         rating.setbacks.map(grouped),
         "the fewest moves of a shortest solution that leave more pieces misplaced",
     );
+    add("Bottlenecks", rating.bottlenecks.map(grouped), "the boards on the way at which only one move will do");
+    if rating.dead_share != Some(0.0) {
+        add("Traps", rating.traps.map(grouped), "the moves beside the way that lose the game");
+        add("Lures", rating.lures.filter(|_| !is_pegs).map(grouped), "the traps that look like progress");
+        add("Dead boards", rating.dead_share.map(percent), "those within reach that cannot be solved");
+    }
     let odds = |chance: f64| {
         if chance < 0.01 { format!("1 in {}", task::words::roughly(1.0 / chance)) } else { percent(chance) }
     };

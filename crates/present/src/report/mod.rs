@@ -1,6 +1,7 @@
 //! One page about a puzzle, which needs nothing else to be shown.
 
 mod charts;
+mod levels;
 mod measures;
 mod net;
 mod one_board;
@@ -8,7 +9,7 @@ mod page;
 mod picture;
 mod sections;
 
-pub use charts::histogram;
+pub use charts::{WIDTHS, curve, histogram};
 pub use measures::{describe_games, describe_rating, percent};
 pub use page::Report;
 pub use picture::Painter;

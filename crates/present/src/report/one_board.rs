@@ -8,7 +8,9 @@ use task::{Board, Result};
 
 use super::measures::{describe_rating, mean, percent};
 use super::page::{code, paragraph, row, table};
-use super::sections::{MOST_CELLS_DRAWN, MOST_FIGURES, Writer, large};
+use super::sections::{MOST_CELLS_DRAWN, MOST_FIGURES, Writer, large, left_out};
+
+const MOST_WORDS: usize = 2000;
 
 impl Writer<'_> {
     /// Returns whether it is proved shortest, or `None` if the board has no solution.
@@ -27,7 +29,7 @@ impl Writer<'_> {
         };
         let (steps, mut figures) = (puzzle.steps_named(board, &moves), vec![first]);
         let mut words = puzzle.rules.notation(puzzle, board, &steps);
-        words.truncate(2000);
+        words.truncate(MOST_WORDS);
         if length <= MOST_FIGURES && length * puzzle.cells() <= MOST_CELLS_DRAWN {
             let boards: Vec<Board> = puzzle.boards_along(board, &steps).collect();
             for ((pair, word), number) in boards.windows(2).zip(&words).zip(1..) {
@@ -37,8 +39,10 @@ impl Writer<'_> {
         }
         words.extend((words.len() < length).then(|| "…".into()));
         let key = puzzle.rules.key(puzzle, board).map_or(String::new(), |key| format!(" {key}"));
+        let undrawn = if figures.len() <= length { " There are too many boards on the way to draw them." } else { "" };
+        let unwritten = left_out(MOST_WORDS, length);
         let text = format!(
-            "{}, {}.{key}",
+            "{}, {}.{key}{undrawn}{unwritten}",
             counted(length, "move"),
             if solution.optimal { "the fewest possible" } else { "not proved shortest" }
         );
@@ -47,8 +51,7 @@ impl Writer<'_> {
     }
 
     pub fn difficulty(&mut self, board: &Board, is_in_reach: bool) -> Result<()> {
-        let mut parts =
-            vec![paragraph("These are measures of the board, and have not been compared with how people fare.")];
+        let mut parts = Vec::new();
         if is_in_reach && !self.puzzle.goal.accepts(&board.cells) {
             let rating = self.puzzle.solver(&self.limits).rate(board)?;
             if self.puzzle.rules.is_solitaire() {
@@ -64,6 +67,7 @@ impl Writer<'_> {
             }
             let lines = describe_rating(self.puzzle, &rating).into_iter().filter(|line| line.0 != "Greedy player");
             parts.extend([
+                paragraph(rating.why.as_deref().unwrap_or_default()),
                 table(
                     &["Measure", "Value", "Meaning"],
                     lines.map(|(name, value, meaning)| vec![name.into(), value, meaning]),

@@ -51,6 +51,11 @@ pub(super) fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String
     ))
 }
 
+fn save_link(file: &str, kind: &str, contents: &str) -> String {
+    let data = base64::engine::general_purpose::STANDARD.encode(contents);
+    format!("<a download=\"{file}\" href=\"data:{kind};base64,{data}\" title=\"Save as {file}\">save</a>")
+}
+
 #[derive(Default)]
 pub(super) struct Page {
     /// A figure, and what it is of.
@@ -66,29 +71,41 @@ impl Page {
 
     /// `file` is the product's own word. The drawing is shown `width` wide, if that is given.
     pub fn figure(&mut self, file: &str, caption: &str, width: Option<f64>, drawing: String) -> Html {
-        let (file, data) = (format!("{file}.svg"), base64::engine::general_purpose::STANDARD.encode(&drawing));
-        let style = width.map_or(" class=\"chart\"".into(), |width| format!(" style=\"width:{width:.0}px\""));
-        let link =
-            format!("<a download=\"{file}\" href=\"data:image/svg+xml;base64,{data}\" title=\"Save as SVG\" >save</a>");
-        let figure =
-            Html(format!("<figure{style}>{drawing}<figcaption>{}{link}</figcaption></figure>", escape(caption)));
-        self.drawings.push((file, drawing));
-        figure
+        let style = width.map_or(String::new(), |width| format!(" style=\"width:{width:.0}px\""));
+        Html(format!("<figure{style}>{drawing}{}</figure>", self.caption(file, caption, &drawing)))
+    }
+
+    /// Shrunk to a phone, its writing would be too small. So it is drawn at two widths, of which one is shown.
+    pub fn chart(&mut self, file: &str, caption: &str, draw: impl Fn(f64) -> String) -> Html {
+        let [wide, narrow] = super::WIDTHS.map(draw);
+        Html(format!("<figure class=\"chart\">{wide}{narrow}{}</figure>", self.caption(file, caption, &wide)))
+    }
+
+    fn caption(&mut self, file: &str, caption: &str, drawing: &str) -> String {
+        let file = format!("{file}.svg");
+        let link = save_link(&file, "image/svg+xml", drawing);
+        self.drawings.push((file, drawing.into()));
+        format!("<figcaption>{}{link}</figcaption>", escape(caption))
     }
 
     pub fn finish(self, title: &str, subtitle: &str, source: &str) -> Report {
         let headline =
             |(figure, meaning): &(String, &str)| format!("<div><dt>{meaning}</dt><dd>{}</dd></div>", escape(figure));
+        let lower = title.to_lowercase();
+        let mut words =
+            Vec::from_iter(lower.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).take(8));
+        words.extend(words.is_empty().then_some("puzzle"));
         let page = format!(
             "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
              <title>{title}</title><style>\n{}</style></head>\n<body><header><h1>{title}</h1>{}<dl>{}</dl></header>\n<main>{}\
-             <section><details><summary>The puzzle file</summary><pre>{}</pre></details></section></main>\n\
+             <section><details><summary>The file</summary>{}<pre>{}</pre></details></section></main>\n\
              {FOOTER}{}</footer></body></html>\n",
             include_str!("page.css"),
             paragraph(subtitle).0,
             self.headlines.iter().map(headline).collect::<String>(),
             self.sections,
+            save_link(&format!("{}.toml", words.join("-")), "application/toml", source),
             escape(source),
             env!("CARGO_PKG_VERSION"),
             title = escape(title),

@@ -10,7 +10,7 @@ use engine::sweep::StateGraph;
 use num_bigint::BigUint;
 use rules::Metric;
 use task::words::{counted, grouped};
-use task::{Board, Error, ErrorKind, Operator, Result};
+use task::{Board, Error, ErrorKind, Result};
 
 use super::charts::{histogram, state_graph};
 use super::page::{Html, Page, Report, paragraph, row, table};
@@ -41,6 +41,11 @@ pub(super) fn large(number: &BigUint) -> String {
     }
 }
 
+/// A sentence for a list of which only the first are shown.
+pub(super) fn left_out(shown: usize, all: usize) -> String {
+    if shown < all { format!(" Only the first {} are shown.", grouped(shown)) } else { String::new() }
+}
+
 impl Report {
     /// `board` is the one to solve and to play. Without it, that is the start or one of the hardest.
     pub fn new(puzzle: &Puzzle, board: Option<&Board>, limits: &Limits) -> Result<Self> {
@@ -56,8 +61,7 @@ impl Report {
             return Err(Error::limit(format!("a report draws boards of up to {} cells", grouped(MOST_CELLS_DRAWN)))
                 .with_help("try a smaller one of its kind"));
         }
-        let shared_time = limits.time.map(|time| (time, now().saturating_add(time)));
-        let limits = Limits { time: limits.time.or(Some(USUAL_TIME)), shared_time, ..limits.clone() };
+        let limits = limits.shared().time(limits.time.unwrap_or(USUAL_TIME));
         let mut writer = Writer { puzzle, limits, painter: Painter::new(puzzle), page: Page::default() };
         writer.rules(board.or(puzzle.start()));
         let from = board.filter(|_| puzzle.rules.counts_from_start());
@@ -153,7 +157,11 @@ impl Writer<'_> {
             let drawing = self.painter.board(&start.with_cells(after.clone()), Some(start));
             figures.push(self.figure(&format!("move-{number}"), &name, 0.62, drawing));
         }
-        let text = format!("{} can be made from the start.", counted(turns.len(), "move"));
+        let text = format!(
+            "{} can be made from the start.{}",
+            counted(turns.len(), "move"),
+            left_out(figures.len(), turns.len())
+        );
         self.page.section("The moves", [paragraph(&text), row(figures)]);
     }
 
@@ -161,10 +169,15 @@ impl Writer<'_> {
         let puzzle = self.puzzle;
         let shown = start.cloned().or_else(|| puzzle.goal());
         let named = puzzle.rules.named_moves();
-        let (has_names, steps) =
-            (!named.is_empty(), puzzle.steps.iter().cloned().zip(puzzle.operators().iter().cloned()));
-        let is_shown = |(_, step): &(_, Operator)| shown.as_ref().is_none_or(|board| step.is_legal(&board.cells));
-        let moves = if has_names { named } else { steps.filter(is_shown).collect() };
+        let has_names = !named.is_empty();
+        // As the solution writes them.
+        let step = |step: usize| {
+            let name = shown.as_ref().map(|board| puzzle.rules.notation(puzzle, board, &[step]).concat());
+            (name.unwrap_or_else(|| puzzle.steps[step].clone()), puzzle.operators()[step].clone())
+        };
+        let is_shown =
+            |&step: &usize| shown.as_ref().is_none_or(|board| puzzle.operators()[step].is_legal(&board.cells));
+        let moves = if has_names { named } else { (0..puzzle.steps.len()).filter(is_shown).map(step).collect() };
         let figures: Vec<Html> = moves
             .iter()
             .take(MOST_FIGURES / 2)
@@ -184,7 +197,7 @@ impl Writer<'_> {
                 if start.is_some() { "start" } else { "goal" }
             ),
         };
-        self.page.section("The moves", [paragraph(&text), row(figures)]);
+        self.page.section("The moves", [paragraph(&(text + &left_out(figures.len(), moves.len()))), row(figures)]);
     }
 
     fn census(&mut self, from: Option<&Board>) -> Result<Census> {
@@ -232,7 +245,8 @@ impl Writer<'_> {
                 counted(census.max_depth, "move")
             )
         };
-        let chart = self.page.figure("depths", &format!("Moves from {origin}"), None, histogram(&census.depths));
+        let chart =
+            self.page.chart("depths", &format!("Moves from {origin}"), |width| histogram(&census.depths, width));
         self.page.section("How far the boards are", [paragraph(&text), chart]);
         if census.complete && census.max_depth > 0 {
             let figures: Vec<Html> = census
@@ -284,7 +298,7 @@ impl Writer<'_> {
         let lines = sizes.iter().take(MOST_SIZES).map(|size| vec![large(&size.count), large(&size.size)]).chain(lone);
         self.page.section(
             "Components",
-            [paragraph(&text)]
+            [paragraph(&(text + &left_out(MOST_SIZES, sizes.len())))]
                 .into_iter()
                 .chain((count != 1u8.into()).then(|| table(&["Sets", "Boards in each"], lines))),
         );

@@ -178,7 +178,9 @@ impl Reader<'_> {
         let miscounted = (0..faces.len()).filter_map(|colour| {
             let (count, wanted) = (colours.iter().filter(|&&it| it == colour).count(), self.faces.on(colour).count());
             let mark = colours.iter().position(|&it| it == colour).map_or(self.word(colour), |sticker| marks[sticker]);
-            let is_initial = |mark: &str, colour| self.word(colour).get(..mark.len()).is_some_and(|it| it.eq_ignore_ascii_case(mark));
+            let is_initial = |mark: &str, colour| {
+                self.word(colour).get(..mark.len()).is_some_and(|it| it.eq_ignore_ascii_case(mark))
+            };
             let is_plain = marks.iter().zip(&colours).all(|(mark, &colour)| is_initial(mark, colour));
             let name = if is_plain { self.word(colour).to_owned() } else { format!("the colour {}", quoted(mark)) };
             (count != wanted).then(|| format!("{name} occurs {} instead of {wanted}", counted(count, "time")))

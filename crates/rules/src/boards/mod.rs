@@ -21,7 +21,7 @@ mod tiles;
 mod xsb;
 
 pub(crate) use colours::respell_colours;
-pub(crate) use goal::{goal_from_marks, read_goal, spell_goal};
+pub use goal::{goal_from_marks, read_goal, spell_goal};
 pub use lists::ListReader;
 pub(crate) use picture::{comment_note, draw_picture, read_picture, read_shape};
 pub(crate) use pieces::PieceReader;

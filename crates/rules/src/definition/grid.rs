@@ -21,7 +21,7 @@ pub struct Grid {
 }
 
 /// What a puzzle file says apart from its start.
-pub trait GridRules {
+pub trait GridRules: Sync {
     /// An error that is about one cell of `grid` is marked by [`cell_fault`].
     fn pose(&self, grid: &Grid) -> Result<Posed>;
 
@@ -32,6 +32,13 @@ pub trait GridRules {
     fn example(&self) -> Option<Grid>;
 
     fn spelling(&self) -> Spelling;
+
+    /// `grid` with one small change at random, which may not be a valid board. `first` tells what kinds of piece there
+    /// are. With `keeps_pieces`, the same pieces only stand elsewhere.
+    fn varied(&self, grid: &Grid, first: &Grid, keeps_pieces: bool, random: &mut fastrand::Rng) -> Option<Grid>;
+
+    /// `grid` without each piece or wall that it might do without.
+    fn thinned(&self, grid: &Grid, first: &Grid) -> Vec<Grid>;
 
     /// The rules and the goal as text. Saved progress depends on it, so it must never change.
     fn identity(&self) -> String;
@@ -85,6 +92,26 @@ impl Grid {
     pub fn emptied(&self) -> Self {
         let label = |label: &String| if label == ANY { EMPTY.into() } else { label.clone() };
         Self { labels: self.labels.iter().map(label).collect(), row_lengths: self.row_lengths.clone() }
+    }
+
+    pub fn cells_with<'a>(&'a self, label: &'a str) -> impl Iterator<Item = Cell> {
+        (0..self.labels.len()).filter(move |&cell| self.labels[cell] == label)
+    }
+
+    /// The same with `label` on these cells.
+    pub fn with(&self, cells: impl IntoIterator<Item = Cell>, label: &str) -> Self {
+        let mut grid = self.clone();
+        cells.into_iter().for_each(|cell| grid.labels[cell] = label.into());
+        grid
+    }
+
+    /// The same with the labels of two of these cells exchanged, if they differ.
+    pub fn with_swap(&self, cells: &[Cell], random: &mut fastrand::Rng) -> Option<Self> {
+        let first = *random.choice(cells)?;
+        let others = Vec::from_iter(cells.iter().filter(|&&cell| self.labels[cell] != self.labels[first]));
+        let mut grid = self.clone();
+        grid.labels.swap(first, *random.choice(others)?);
+        Some(grid)
     }
 
     pub fn shape(&self) -> Shape {
@@ -169,7 +196,12 @@ impl Definition {
         if self.start.as_ref().is_some_and(is_board) {
             return self.unfit_start.clone().map_or(Ok(None), Err);
         }
-        let posed = rules.pose(&Grid::of(board)).map_err(|error| error.map_span(|_| 0..0))?;
-        Self { unfit_start: None, ..self.clone() }.with_posed(posed).map(Some)
+        self.posed_by(rules, &Grid::of(board)).map(Some)
+    }
+
+    /// The puzzle with `grid` as its start. The `rules` are its own.
+    pub fn posed_by(&self, rules: &dyn GridRules, grid: &Grid) -> Result<Self> {
+        let posed = rules.pose(grid).map_err(|error| error.map_span(|_| 0..0))?;
+        Self { unfit_start: None, ..self.clone() }.with_posed(posed)
     }
 }

@@ -48,7 +48,7 @@ impl Figure {
     ];
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Style {
     /// A label, or a piece with its twist as boards spell it.
     pub piece: String,

@@ -14,7 +14,7 @@ pub use goals::{read_goals, write_goals};
 pub use grid::read_grid;
 pub use looks::read_looks;
 pub use shape::{one_set, read_shape};
-pub use write::{key, string, write};
+pub use write::{key, staggered, string, with_board, write};
 
 use task::{Error, Result};
 

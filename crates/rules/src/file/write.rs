@@ -60,8 +60,25 @@ pub fn write(puzzle: &Definition) -> String {
     finish(lines)
 }
 
+/// A puzzle file with another `board` under `key`. All else stays as it was typed.
+pub fn with_board(text: &str, key: &str, board: &str) -> task::Result<String> {
+    let document = super::parse(text)?;
+    let (table, mut text) = (crate::fields::Table::root(&document), text.to_owned());
+    let value =
+        if board.contains('\n') { block(&Vec::from_iter(board.lines().map(str::to_owned))) } else { string(board) };
+    match table.get(key) {
+        Some(field) => text.replace_range(field.span(), &value),
+        None => {
+            let rules = table.require("rules", "say which, like rules = \"slide\"")?.span().end;
+            let end = text[rules..].find('\n').map_or(text.len(), |length| rules + length);
+            text.insert_str(end, &format!("\n{key} = {value}"));
+        }
+    }
+    Ok(text)
+}
+
 /// Labels of any length on hexagons.
-fn staggered(shape: &Shape, labels: &[String]) -> Vec<String> {
+pub fn staggered(shape: &Shape, labels: &[String]) -> Vec<String> {
     let half = labels.iter().map(|label| label.chars().count() / 2 + 1).max().unwrap_or(1);
     let mut lines = vec![String::new(); shape.extent().0];
     for (&(row, column), label) in shape.places.iter().zip(labels) {

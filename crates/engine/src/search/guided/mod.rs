@@ -33,7 +33,8 @@ use tiers::Tier;
 use super::problem::Problem;
 use super::solution_dag::SolutionDag;
 use super::{
-    Algorithm, Attempt, EXHAUSTED, Evidence, Heuristic, Method, Miss, Route, Share, Shortest, Standing, Strength,
+    Algorithm, Attempt, EXHAUSTED, Evidence, Heuristic, Method, Miss, Route, Share, Shortest, SolveOptions, Standing,
+    Strength,
 };
 use crate::machine::{Budget, StoreChoice};
 
@@ -48,6 +49,8 @@ const WORK_ITEMS: std::ops::RangeInclusive<usize> = 16..=2048;
 const NANOSECONDS_PER_SEQUENCE: f64 = 2500.0;
 const FEWEST_SEQUENCES: usize = 500;
 const MOST_SEQUENCES: usize = 1_000_000;
+/// Tables that are the same for every board are the largest that take no longer than this to build.
+const FIXED_NANOSECONDS: f64 = 2e9;
 const STRANDED: Miss = Miss::Unsolvable(Evidence::PatternUnsolvable);
 
 enum Tables {
@@ -58,12 +61,14 @@ enum Tables {
 
 pub struct Guided {
     problem: Arc<Problem>,
-    algorithm: Algorithm,
+    /// With its name, unless the search is IDA*.
+    best_first: Option<(Weights, &'static str)>,
     plain: Plain,
     tables: Option<Box<dyn Estimator>>,
     /// The tables that are larger than those in use. `None` until they are first asked for.
     tiers: Option<Vec<Tier>>,
     wants_tables: bool,
+    fixes_tables: bool,
     /// With the number of sequences that it was made from.
     pruning: Option<(Pruning, usize)>,
     /// The work of all searches; and that since the tables last changed, with the boards that came before that.
@@ -78,13 +83,7 @@ impl Method for Guided {
     }
 
     fn prove(&mut self, attempt: &mut Attempt, share: &Share, budget: &Budget) -> Result<Option<Shortest>, Miss> {
-        let best_first = match self.algorithm {
-            Algorithm::Auto | Algorithm::IdaStar => None,
-            Algorithm::AStar => Some((Weights::A_STAR, "A*")),
-            Algorithm::Uniform => Some((Weights::A_STAR, "uniform-cost search")),
-            Algorithm::Greedy => Some((Weights::GREEDY, "greedy search")),
-        };
-        if let Some((weights, name)) = best_first {
+        if let Some((weights, name)) = self.best_first {
             if attempt.nanoseconds >= share.most {
                 return Ok(None);
             }
@@ -125,7 +124,18 @@ impl Method for Guided {
 }
 
 impl Guided {
-    pub fn new(problem: &Arc<Problem>, algorithm: Algorithm, heuristic: Heuristic) -> Self {
+    pub fn new(problem: &Arc<Problem>, options: &SolveOptions) -> Self {
+        let SolveOptions { algorithm, heuristic, weight, fixes_tables, .. } = *options;
+        let best_first = match algorithm {
+            Algorithm::Auto | Algorithm::IdaStar => None,
+            Algorithm::AStar => Some((Weights::A_STAR, "A*")),
+            Algorithm::Uniform => Some((Weights::A_STAR, "uniform-cost search")),
+            Algorithm::Greedy => Some((Weights::GREEDY, "greedy search")),
+            Algorithm::WeightedAStar => Some((
+                Weights { depth: 100, estimate: (100.0 * weight.unwrap_or(2.0)).round() as usize },
+                "weighted A*",
+            )),
+        };
         let heuristic = Some(heuristic).filter(|_| algorithm != Algorithm::Uniform);
         let has_tables = matches!(heuristic, Some(Heuristic::Auto | Heuristic::Pdb));
         let gaps = (heuristic == Some(Heuristic::Auto)).then(|| Gaps::new(problem)).flatten();
@@ -133,7 +143,8 @@ impl Guided {
         let is_large = problem.cells() > crate::sweep::SlideGraph::MOST_CELLS;
         Self {
             problem: Arc::clone(problem),
-            algorithm,
+            best_first,
+            fixes_tables,
             plain: Plain::new(
                 problem,
                 if has_tables && is_large { Some(Heuristic::LinearConflict) } else { heuristic },
@@ -189,6 +200,14 @@ impl Guided {
         }
         let is_first = self.tiers.is_none();
         let tiers = self.tiers.get_or_insert_with(|| Tier::all(&self.problem, budget));
+        if self.fixes_tables {
+            let index = tiers.iter().rposition(|tier| tier.nanoseconds <= FIXED_NANOSECONDS).unwrap_or(0);
+            tiers.truncate(index + 1);
+            if tiers.is_empty() {
+                return Ok(Tables::DueAfter(f64::INFINITY));
+            }
+            return self.take_tier(index, attempt, budget).map(|()| Tables::Changed);
+        }
         let allowed = budget
             .time_left()
             .map_or(allowed, |time| allowed.min(time.as_nanos() as f64 * budget.threads as f64 * 0.6));

@@ -23,7 +23,7 @@ use word_chain::WordChain;
 use super::guided::{Guided, Weights};
 use super::phases::Phases;
 use super::problem::Problem;
-use super::{Algorithm, Attempt, Heuristic, Method, Miss};
+use super::{Attempt, Method, Miss};
 use crate::machine::Budget;
 
 /// The boards that a beam of the usual effort looks at, on any board; and for each cell of the Manhattan sum.
@@ -119,7 +119,7 @@ impl Method for Quick {
         }
         let length = |(steps, _): &(Vec<usize>, _)| self.problem.statement.length(steps);
         // Each weight gives shorter solutions than the one before, and takes longer.
-        let mut search = Guided::new(&self.problem, Algorithm::Auto, Heuristic::Auto);
+        let mut search = Guided::new(&self.problem, &super::SolveOptions::default());
         let allowance = attempt.nanoseconds
             + SEARCH_NANOSECONDS * effort / if matches!(self.chain, Some(Some(_))) { 8.0 } else { 1.0 };
         for (depth, estimate) in [(1, 12), (1, 5), (1, 3), (1, 2), (2, 3)] {

@@ -32,16 +32,29 @@ impl Explored {
         (depth, most): (usize, usize),
         budget: &Budget,
     ) -> Result<Self> {
-        let keys = Arc::new(Keys::new(task, [&root.to_vec()]));
+        let mut this = Self::around(task, &[root.to_vec()], (depth, most), budget)?;
+        this.measure(&GoalTest::new(goal, &this.keys));
+        Ok(this)
+    }
+
+    /// Up to about `most` of the boards that lead to any of the `solved` ones, which come first.
+    pub fn leading_to(task: &Task, solved: &[Vec<Piece>], most: usize, budget: &Budget) -> Result<Self> {
+        Self::around(&task.reversed(), solved, (usize::MAX, most), budget)
+    }
+
+    /// With the distances from the roots.
+    fn around(task: &Task, roots: &[Vec<Piece>], (depth, most): (usize, usize), budget: &Budget) -> Result<Self> {
+        let keys = Arc::new(Keys::new(task, roots));
         let (expander, words) = (Expander::new(task.clone(), Arc::clone(&keys), budget)?, keys.words());
         let mut boards = Interner::new(words);
-        keys.key(root).inspect(|key| _ = boards.add(key));
+        roots.iter().filter_map(|root| keys.key(root)).for_each(|key| _ = boards.add(&key));
         let mut this =
             Self { keys, boards, ends: Vec::new(), children: Vec::new(), distances: Vec::new(), _reservation: None };
         let (mut made, mut parents) = (Children::distinct(), Vec::new());
-        for _ in 0..depth {
+        for done in 0..=depth {
+            this.distances.resize(this.len(), done as u32);
             let layer = this.ends.len()..this.len();
-            if layer.is_empty() || this.len() >= most {
+            if layer.is_empty() || this.len() >= most || done == depth {
                 break;
             }
             for first in layer.clone().step_by(expander.batch()) {
@@ -62,7 +75,6 @@ impl Explored {
                 }
             }
         }
-        this.measure(&GoalTest::new(goal, &this.keys));
         Ok(this)
     }
 
@@ -98,8 +110,17 @@ impl Explored {
         self.boards.len()
     }
 
+    /// Whether there is no further board.
+    pub fn is_whole(&self) -> bool {
+        self.ends.len() == self.len()
+    }
+
+    pub fn board(&self, number: usize) -> Vec<Piece> {
+        self.keys.board(self.boards.get(number))
+    }
+
     /// None for a board that was not expanded.
-    pub fn children(&self, board: usize) -> &[u32] {
+    fn children(&self, board: usize) -> &[u32] {
         let start = || board.checked_sub(1).map_or(0, |before| self.ends[before] as usize);
         self.ends.get(board).map_or(&[], |&end| &self.children[start()..end as usize])
     }

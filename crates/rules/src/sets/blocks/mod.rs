@@ -2,6 +2,7 @@
 
 mod arrangements;
 mod goal;
+mod layouts;
 mod notation;
 mod tray;
 
@@ -66,6 +67,14 @@ impl GridRules for Blocks {
 
     fn spelling(&self) -> Spelling {
         Spelling { aliases: self.aliases.clone(), rows: self.aim.rows(), ..Spelling::default() }
+    }
+
+    fn varied(&self, grid: &Grid, first: &Grid, keeps_pieces: bool, random: &mut fastrand::Rng) -> Option<Grid> {
+        layouts::varied(grid, first, keeps_pieces, random)
+    }
+
+    fn thinned(&self, grid: &Grid, _: &Grid) -> Vec<Grid> {
+        layouts::thinned(grid)
     }
 
     fn identity(&self) -> String {

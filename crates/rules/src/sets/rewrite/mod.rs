@@ -2,6 +2,7 @@
 
 mod expansion;
 mod goal;
+mod layouts;
 mod level;
 mod notation;
 mod rule;
@@ -158,6 +159,14 @@ impl GridRules for Rewrites {
             if let Aim::Picture(grid) = &self.aim { Rows::Fixed(grid.row_lengths.clone()) } else { Rows::Unknown };
         let labels = self.labels().map(str::to_owned).collect();
         Spelling { labels, rows, is_xsb: matches!(self.aim, Aim::Targets), ..Spelling::default() }
+    }
+
+    fn varied(&self, grid: &Grid, first: &Grid, keeps_pieces: bool, random: &mut fastrand::Rng) -> Option<Grid> {
+        layouts::varied(grid, first, (keeps_pieces, matches!(self.aim, Aim::Targets)), random)
+    }
+
+    fn thinned(&self, grid: &Grid, first: &Grid) -> Vec<Grid> {
+        layouts::thinned(grid, first, matches!(self.aim, Aim::Targets))
     }
 
     fn identity(&self) -> String {

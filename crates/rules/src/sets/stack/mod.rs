@@ -85,6 +85,28 @@ impl GridRules for Stack {
         Spelling { rows, ..Spelling::default() }
     }
 
+    /// Two pieces change places, or one goes to the top of another stack.
+    fn varied(&self, grid: &Grid, _: &Grid, _: bool, random: &mut fastrand::Rng) -> Option<Grid> {
+        let swapped = grid.with_swap(&Vec::from_iter(0..grid.labels.len()), random)?;
+        let settled = |row: &[String]| {
+            let mut row = row.to_vec();
+            row.sort_by_key(|label| (label != crate::WALL, label == crate::definition::EMPTY));
+            row
+        };
+        Some(Grid { labels: swapped.rows().flat_map(settled).collect(), row_lengths: grid.row_lengths.clone() })
+    }
+
+    /// Without each empty stack.
+    fn thinned(&self, grid: &Grid, _: &Grid) -> Vec<Grid> {
+        let without = |index: usize| {
+            let rows = || grid.rows().enumerate().filter(|it| it.0 != index).map(|(_, row)| row);
+            Grid { labels: rows().flatten().cloned().collect(), row_lengths: rows().map(<[_]>::len).collect() }
+        };
+        let empty =
+            grid.rows().enumerate().filter(|(_, row)| row.iter().all(|label| label == crate::definition::EMPTY));
+        empty.map(|(index, _)| without(index)).collect()
+    }
+
     fn identity(&self) -> String {
         format!("{} {} {}", ONTO[self.onto as usize].0, self.pours, self.written_goal())
     }

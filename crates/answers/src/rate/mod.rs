@@ -1,9 +1,14 @@
 //! How hard a board is, by several measures.
 
+mod difficulty;
+mod sequence;
+
 use engine::Player;
 use engine::search::{Miss, Planner};
 use engine::structure::Survey;
 use num_bigint::BigUint;
+pub(crate) use sequence::Likeness;
+pub use sequence::RatedLevel;
 use serde::Serialize;
 use task::{Board, ErrorKind, Result};
 
@@ -31,6 +36,12 @@ pub struct Rating {
     /// The length of a shortest solution.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub length: Option<usize>,
+    /// Rises with how hard people find a board: from about 1 for a single move to about 10 for a hard Sokoban level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difficulty: Option<f64>,
+    /// What makes it hard, in a sentence. The wording may change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
     /// How many in a hundred of the solvable boards need fewer moves, in a puzzle of up to a billion.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub percentile: Option<f64>,
@@ -46,6 +57,21 @@ pub struct Rating {
     /// The fewest moves in any shortest solution that leave more pieces misplaced than before. Not for pegs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setbacks: Option<usize>,
+    /// The fewest boards on any shortest solution at which just one of several moves keeps to a shortest solution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bottlenecks: Option<usize>,
+    /// The fewest moves beside any shortest solution that lead to a dead board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traps: Option<usize>,
+    /// The same for traps that leave fewer pieces misplaced, and so look like progress.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lures: Option<usize>,
+    /// The share of the boards within reach that cannot be solved, if there are up to 1.5 million or none is dead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dead_share: Option<f64>,
+    /// A simulated player who plans a little and errs finds a shortest solution once in 2 to this power of games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub surprise: Option<f64>,
     /// For pegs: the exact chance of winning by jumps that are drawn evenly.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub random_win_chance: Option<f64>,
@@ -57,8 +83,15 @@ pub struct Rating {
     pub greedy: Option<Simulation>,
 }
 
+/// The measures that take long, and that the difficulty does not need.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    pub percentile: bool,
+    pub greedy: bool,
+}
+
 impl Solver {
-    /// Measures how hard `board` is. None of the measures has been compared with how people fare.
+    /// Measures how hard `board` is.
     ///
     /// ```
     /// use movespace::{Limits, Puzzle};
@@ -69,6 +102,11 @@ impl Solver {
     /// # Ok::<(), movespace::Error>(())
     /// ```
     pub fn rate(&mut self, board: &Board) -> Result<Rating> {
+        self.rate_with(board, Extras { percentile: true, greedy: true })
+    }
+
+    #[doc(hidden)]
+    pub fn rate_with(&mut self, board: &Board, extras: Extras) -> Result<Rating> {
         self.check_for_all()?;
         self.puzzle.check_one_goal()?;
         let board = self.begin(board)?;
@@ -76,6 +114,13 @@ impl Solver {
             outcome: Outcome::Solved,
             reason: None,
             length: None,
+            difficulty: None,
+            why: None,
+            bottlenecks: None,
+            traps: None,
+            lures: None,
+            dead_share: None,
+            surprise: None,
             percentile: None,
             solutions: None,
             first_moves: None,
@@ -85,7 +130,7 @@ impl Solver {
             first_losing_move: None,
             greedy: None,
         };
-        if let Err(miss) = self.measure(&board, &mut rating) {
+        if let Err(miss) = self.measure(&board, extras, &mut rating) {
             Solution { outcome: rating.outcome, reason: rating.reason, .. } = Solution::missed(miss, &self.puzzle)?;
         }
         if rating.outcome == Outcome::Unsolvable {
@@ -95,28 +140,38 @@ impl Solver {
         Ok(rating)
     }
 
-    fn measure(&mut self, board: &Board, rating: &mut Rating) -> Result<(), Miss> {
+    fn measure(&mut self, board: &Board, extras: Extras, rating: &mut Rating) -> Result<(), Miss> {
         let (route, length) = self.ask(board, Planner::counted).0?;
         rating.length = Some(length);
         rating.solutions = Some(route.count(&self.budget)?);
-        let outlook = route.outlook(&self.puzzle.goal, &self.budget)?;
+        let is_pegs = self.puzzle.rules.is_solitaire();
+        let outlook = route.outlook(&self.puzzle.goal, is_pegs, &self.budget)?;
+        let ways = outlook.solutions;
+        (rating.bottlenecks, rating.traps, rating.lures) = (Some(ways.bottlenecks), Some(ways.traps), Some(ways.lures));
+        (rating.dead_share, rating.surprise) = (outlook.dead_share, Some(difficulty::rounded(ways.surprise)));
+        rating.difficulty = Some(difficulty::difficulty(route.length, &outlook));
+        rating.why = (length > 0).then(|| difficulty::why(route.length, &outlook));
         // The route has merged the pieces that the goal does not name, but a move that swaps those is still a move.
         let cells = self.puzzle.rules.merged(&board.cells);
         let single = self.puzzle.single_task(&board.legend);
-        let task = if self.puzzle.rules.is_solitaire() { single } else { self.puzzle.task(&board.legend)? };
+        let task = if is_pegs { single } else { self.puzzle.task(&board.legend)? };
         let first_moves = task.turns(&cells).iter().filter(|it| it.1 != cells).count();
         if !self.puzzle.goal.accepts(&board.cells) {
             (rating.first_moves, rating.helpful_first_moves) = (Some(first_moves), Some(outlook.helpful_first_moves));
         }
-        if self.puzzle.rules.is_solitaire() {
-            (rating.random_win_chance, rating.first_losing_move) = (Some(outlook.chance), outlook.first_risk);
+        if is_pegs {
+            (rating.random_win_chance, rating.first_losing_move) = (Some(ways.chance), outlook.first_risk);
         } else {
-            rating.setbacks = Some(outlook.setbacks);
+            rating.setbacks = Some(ways.setbacks);
+        }
+        if extras.percentile && !is_pegs {
             rating.percentile = self.depths()?.map(|depths| {
                 100.0 * depths.iter().take(route.length).sum::<u64>() as f64 / depths.iter().sum::<u64>() as f64
             });
         }
-        rating.greedy = Some(self.puzzle.play_for_a_while(board, Player::Greedy, &self.budget)?);
+        if extras.greedy {
+            rating.greedy = Some(self.puzzle.play_for_a_while(board, Player::Greedy, &self.budget)?);
+        }
         Ok(())
     }
 
