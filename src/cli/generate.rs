@@ -53,7 +53,7 @@ pub(super) struct Generate {
     /// No two levels within N moves of each other
     #[arg(long, value_name = "N")]
     apart: Option<usize>,
-    /// Choose levels whose difficulty rises evenly, and of which no two look alike
+    /// Choose levels whose difficulty rises steadily, and of which no two look alike
     #[arg(long)]
     curve: bool,
     /// For blocks, stacks and rewrites: search for the pieces and walls too, until --time-limit [default: 30 s]

@@ -209,13 +209,11 @@ pub(super) fn for_each_board(
     }
     let mut puzzles = Puzzles::new(&question.puzzle)?;
     let is_bare = question.board.is_none() && question.boards.is_none() && question.scramble.is_none();
-    let board = question
-        .board
-        .as_ref()
-        .or(is_collection(&question.puzzle.puzzle).then_some(&question.puzzle.puzzle).filter(|_| is_bare));
+    let collection = Some(&question.puzzle.puzzle).filter(|name| is_bare && is_collection(name));
+    let list = question.boards.as_ref().or(collection);
     // A fault in the puzzle is reported once, and before anything waits for standard input.
     let puzzle = (!puzzles.takes_any_size()).then(|| puzzles.for_board(None)).transpose()?;
-    let whole = match (board, &question.boards) {
+    let whole = match (&question.board, list) {
         (Some(board), _) => Text::given(board, "board")?,
         (_, Some(file)) => Text::file(file)?,
         (None, None) => {
@@ -234,13 +232,13 @@ pub(super) fn for_each_board(
     };
     let puzzle = puzzle.as_deref();
     let reader = &ListReader::new(puzzle.map(|puzzle| &puzzle.0));
-    let is_one_text = board.is_some() || puzzle.is_some_and(|puzzle| puzzle.holds_positions(&whole.text));
+    let is_one_text = question.board.is_some() || puzzle.is_some_and(|puzzle| puzzle.holds_positions(&whole.text));
     let (count, texts): (_, Box<dyn Iterator<Item = Text>>) = match is_one_text {
         true => (1, Box::new(std::iter::once(whole))),
         false => (whole.boards(reader).take(MOST_BOARDS_COUNTED).count(), Box::new(whole.boards(reader))),
     };
     if count == 0 {
-        return Err(Error::input(format!("{} has no boards", question.boards.as_deref().unwrap_or_default()))
+        return Err(Error::input(format!("{} has no boards", list.map_or("", String::as_str)))
             .with_help("write one board a line")
             .into());
     }
@@ -256,7 +254,7 @@ pub(super) fn for_each_board(
                 .collect(),
             Err(error) => vec![Err(error)],
         };
-        let (is_list, all) = (question.boards.is_some() || boards.len() > 1, count.max(boards.len()));
+        let (is_list, all) = (list.is_some() || boards.len() > 1, count.max(boards.len()));
         for entry in boards.into_iter().take_while(|_| !is_interrupted()) {
             number += 1;
             let scramble = entry.as_ref().ok().and_then(|(_, position)| position.scramble.clone());

@@ -18,7 +18,7 @@ const PUZZLES: [(&str, &str, &str); 11] = [
 ];
 
 /// `@` is the puzzle and `%` the board. Then come the rule sets that it is refused for.
-const QUESTIONS: [(&str, &str); 48] = [
+const QUESTIONS: [(&str, &str); 52] = [
     ("census @", ""),
     ("census @ %", ""),
     ("census @ --paths", ""),
@@ -61,6 +61,10 @@ const QUESTIONS: [(&str, &str); 48] = [
     ("generate @ --pegs 4", "permute slide graph hex-slide blocks stack sorting rewrite"),
     ("generate @ --depth 1..2 --pack levels.toml", ""),
     ("pack levels.toml", ""),
+    ("rate levels.toml", ""),
+    ("report levels.toml -o levels.html", ""),
+    ("generate @ --depth 1..3 --count 2 --where length>0 --sort difficulty --apart 1", ""),
+    ("compare @ % --algorithm a-star,weighted-a-star", "jump blocks stack sorting rewrite"),
     ("report @ -o page.html", ""),
     ("show @", ""),
     ("show @ --format picture", ""),

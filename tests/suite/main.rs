@@ -22,6 +22,8 @@ mod simulators;
 #[cfg(feature = "cli")]
 mod blocks_and_stacks;
 #[cfg(feature = "cli")]
+mod choosing;
+#[cfg(feature = "cli")]
 mod command_line;
 #[cfg(feature = "cli")]
 mod cubing;

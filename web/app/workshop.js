@@ -49,7 +49,7 @@ export function workshopPage(site, query, pageSignal) {
   const editor = new Editor(draft.get() ?? "");
   const fault = html("p", { id: "fault", class: "status", role: "status" });
   const patterns = html("div", { class: "patterns" });
-  let [reading, title] = [new AbortController(), "puzzle"];
+  let reading = new AbortController();
   /** @type {Promise<void>} */
   let strokes = Promise.resolve();
 
@@ -72,7 +72,6 @@ export function workshopPage(site, query, pageSignal) {
     try {
       const [own, canvas] = [await ask("open", { puzzle }), await ask("canvas", { puzzle })];
       const opened = await preview.show(puzzle, own, signal);
-      title = own.scene.name ?? "puzzle";
       painter.show(undefined, canvas);
       fill(fault, ["The file is in order.", ...own.notes.map((note) => `Note: ${note}.`)].join(" ")).dataset.tone =
         "plain";
@@ -131,7 +130,11 @@ export function workshopPage(site, query, pageSignal) {
   setMode(0);
   changed(0);
 
-  const save = button("Download", () => saveFile(title, editor.field.value));
+  const save = button("Download", async () => {
+    const source = editor.field.value;
+    const opened = await ask("open", { puzzle: { source } }).catch(() => undefined);
+    saveFile(opened?.scene.name ?? "puzzle", source);
+  });
   const tools = html("div", { class: "row" }, examplesButton(site, replace), back, save);
   const text = html("section", { class: "stack" }, editor.element, fault, patterns, preview.census, collection.element);
   const tabs = html("div", { class: "modes", role: "group", "aria-label": "Play or paint" }, ...modes);

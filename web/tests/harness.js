@@ -1,5 +1,5 @@
 // Starts the served and the published site, and a browser.
-// MOVESPACE names the command, ENGINE the WebAssembly module, and CHROMIUM the browser.
+// MOVESPACE names the command, ENGINE the WebAssembly module, and CHROMIUM or else FIREFOX the browser.
 
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
@@ -10,13 +10,14 @@ import { tmpdir } from "node:os";
 import { delimiter, extname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
-import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium, firefox } from "playwright-core";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const command = resolve(process.env.MOVESPACE ?? join(root, "target/debug/movespace"));
 const engine = process.env.ENGINE ?? join(root, "web/built/engine.wasm");
 const browserPath =
+  process.env.FIREFOX ??
   process.env.CHROMIUM ??
   process.env.PATH.split(delimiter)
     .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
@@ -45,6 +46,13 @@ export function run(...words) {
   const { status, stdout, stderr } = spawnSync(command, [...words, "--json"], { env });
   assert(status < 2, stderr);
   return JSON.parse(stdout);
+}
+
+/** The address of a report on the disk. */
+export function report(...words) {
+  const page = join(mkdtempSync(join(folder, "report-")), "page.html");
+  assert.equal(spawnSync(command, ["report", ...words, "-o", page]).status, 0);
+  return pathToFileURL(page).href;
 }
 
 async function serve(words) {
@@ -77,23 +85,34 @@ let browser;
 
 /** A page in a browser profile of its own. The test fails if the page has any error. */
 export async function open(test, kind, words, link = "", options = {}) {
+  const page = await blankPage(test, options);
+  await page.goto((await siteAddress(kind, words)) + link);
+  await page.locator("h1").waitFor();
+  return page;
+}
+
+export async function siteAddress(kind, words) {
   const key = `${kind} ${words}`;
   if (!sites.has(key)) sites.set(key, await { served: serve, published: publish }[kind](words));
+  return sites.get(key);
+}
+
+export async function blankPage(test, options = {}) {
   if (!browser) {
-    browser = await chromium.launch({ executablePath: browserPath });
+    browser = await (process.env.FIREFOX
+      ? firefox.launch({ executablePath: browserPath, channel: "moz-firefox" })
+      : chromium.launch({ executablePath: browserPath }));
     endings.push(() => browser.close());
   }
-  const context = await browser.newContext({ reducedMotion: "reduce", ...options });
+  const context = await browser.newContext({ reducedMotion: process.env.FIREFOX ? null : "reduce", ...options });
   const [page, errors] = [await context.newPage(), []];
-  page.setDefaultTimeout(30000);
+  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 30000));
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   test.after(async () => {
     await context.close();
     assert.deepEqual(errors, []);
   });
-  await page.goto(sites.get(key) + link);
-  await page.locator("h1").waitFor();
   return page;
 }
 
@@ -102,6 +121,14 @@ export const cell = (page, number) => page.locator(`[data-cell="${number}"]`);
 export const board = (page) => page.locator(".game").getAttribute("data-board");
 export const movesAre = (page, count) => page.locator(`[data-moves]:text-is("${count}")`).waitFor();
 export const says = (page, text) => page.locator(".status", { hasText: text }).waitFor();
+export const link = (page, name) => page.getByRole("link", { name, exact: true }).click();
+export const editor = (page) => page.getByLabel("The puzzle file");
+
+/** Arrow keys, like "DDL". */
+export async function arrows(page, letters) {
+  const names = { U: "Up", D: "Down", L: "Left", R: "Right" };
+  for (const letter of letters) await page.keyboard.press(`Arrow${names[letter]}`);
+}
 export const boardLink = (source, board) => `#/board?${new URLSearchParams({ source, board })}`;
 
 export async function middle(locator) {

@@ -29,6 +29,17 @@ def as_json(value, like):
     return str(value) if isinstance(like, str) else value
 
 
+def test_levels_are_chosen_rated_and_compared():
+    tiles = movespace.load("tiles:2x3")
+    levels = tiles.generate(count=4, where="setbacks>=1", curve=True)
+    assert [level.difficulty for level in levels] == sorted(tiles.rate(level.board).difficulty for level in levels)
+    assert [level.dip for level in movespace.rate_pack((levels[-1:] + levels[:1]).to_pack())] == [False, True]
+    assert not tiles.check(tiles.generate(count=1, unsolvable=True)[0].board)
+    assert (tiles.profile().boards, tiles.profile().max_depth) == (360, 21)
+    assert tiles.trial([level.board for level in levels], "weighted-a-star", weight=1.5).solved == 4
+    assert movespace.load("sokoban").generate(discover=True, depth=20, count=1)[0].length == 20
+
+
 @pytest.mark.parametrize(
     ("line", "ask"),
     [

@@ -10,6 +10,7 @@ mod formats;
 mod guided;
 mod play;
 mod puzzles;
+mod ratings;
 mod reasons;
 mod reference;
 mod solve;

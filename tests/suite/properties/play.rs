@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use movespace::Metric;
 use movespace::Rules;
 use present::play::{Position, Progress, Scene, Unfinished};
 
@@ -18,7 +19,18 @@ fn games_follow_the_plain_rules() {
         for _ in 0..12 {
             let position = Position::new(puzzle, start.clone(), &steps).unwrap();
             let replay = puzzle.replay(&start, &puzzle.step_names(&steps).join(" ")).unwrap();
-            assert_eq!((&position.board, position.length), (&replay.boards[steps.len()], replay.length));
+            // A move of several steps that ends where it began is no move.
+            let mut counted: Vec<usize> = Vec::new();
+            for &step in &steps {
+                counted.push(step);
+                let first = counted.len() - puzzle.group_steps(&counted).last().unwrap().len();
+                let is_idle = puzzle.after(&start, &counted[..first]) == puzzle.after(&start, &counted);
+                counted.truncate(if is_idle && puzzle.metric != Metric::Single { first } else { counted.len() });
+            }
+            assert_eq!(
+                (&position.board, position.length),
+                (&replay.boards[steps.len()], puzzle.group_steps(&counted).count())
+            );
             assert_eq!(position.solved, replay.solved);
             for (standing, piece) in position.pieces.iter().zip(&position.board.cells) {
                 assert_eq!(standing.as_ref().map_or(0, |standing| start.cells[standing.id].kind), piece.kind);

@@ -170,8 +170,10 @@ impl Chooser<'_> {
     /// Levels that rise are as near as they can be to evenly spaced marks. Others are the first that will do.
     fn choose(&mut self, mut boards: Vec<Level>, chosen: &mut Vec<Level>) -> Result<()> {
         let GenerateOptions { count, curve, rising, apart, .. } = *self.options;
-        let height = |level: &Level| {
-            level.measures.get("difficulty").filter(|_| curve).and_then(Value::as_f64).unwrap_or(level.length as f64)
+        // The difficulty is a sum of logarithms, so marks that were even in it would mostly be for trifles.
+        let height = |level: &Level| match level.measures.get("difficulty").and_then(Value::as_f64) {
+            Some(difficulty) if curve => (0.75 * difficulty).exp(),
+            _ => level.length as f64,
         };
         let mut ending = Ok(());
         if curve || rising {

@@ -77,7 +77,7 @@ pub struct GenerateOptions {
     pub sort: Option<String>,
     /// No two levels within so many moves of each other.
     pub apart: Option<usize>,
-    /// Choose levels whose difficulty rises evenly, and of which no two look alike.
+    /// Choose levels whose difficulty rises steadily, and of which no two look alike.
     pub curve: bool,
     /// Search for the layouts too: the pieces and the walls. It uses up the time limit, or else half a minute.
     pub discover: bool,

@@ -60,7 +60,8 @@ pub(super) fn fill(puzzle: &Puzzle, options: &GenerateOptions, answer: &mut Leve
     }
     let lost = puzzle.components(&limits).ok().and_then(|it| Some(it.configurations - it.reachable?));
     if lost != Some(answer.levels.len().into()) {
-        return Err(Error::limit("no further board without a solution was found, though there may be one"));
+        return Err(Error::limit("no further board without a solution was found, though there may be one")
+            .with_help("try pieces with less room to move"));
     }
     let shortfall =
         if answer.levels.is_empty() { "every board can be solved" } else { "every other board can be solved" };

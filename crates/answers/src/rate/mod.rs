@@ -150,7 +150,8 @@ impl Solver {
         (rating.bottlenecks, rating.traps, rating.lures) = (Some(ways.bottlenecks), Some(ways.traps), Some(ways.lures));
         (rating.dead_share, rating.surprise) = (outlook.dead_share, Some(difficulty::rounded(ways.surprise)));
         rating.difficulty = Some(difficulty::difficulty(route.length, &outlook));
-        rating.why = (length > 0).then(|| difficulty::why(route.length, &outlook));
+        rating.why =
+            (length > 0).then(|| difficulty::why(route.length, if is_pegs { "jump" } else { "move" }, &outlook));
         // The route has merged the pieces that the goal does not name, but a move that swaps those is still a move.
         let cells = self.puzzle.rules.merged(&board.cells);
         let single = self.puzzle.single_task(&board.legend);

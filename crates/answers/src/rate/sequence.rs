@@ -10,7 +10,7 @@ use super::{Extras, Rating};
 use crate::{Level, Pack, Puzzle, Section};
 
 /// A smaller fall in the difficulty is no dip.
-const LEAST_DIP: f64 = 0.25;
+const LEAST_DIP: f64 = 0.15;
 /// Two boards look alike if this share of the pieces that are out of place stand alike.
 const LEAST_LIKENESS: f64 = 0.75;
 const MOST_SYMMETRIES: usize = 96;

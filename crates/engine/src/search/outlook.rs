@@ -42,9 +42,10 @@ pub struct Ways {
 }
 
 impl Ways {
-    fn then(self, next: Self) -> Self {
+    /// `next` is one of so many `moves`.
+    fn then(self, next: Self, moves: usize) -> Self {
         Self {
-            chance: self.chance * next.chance,
+            chance: self.chance / moves as f64,
             surprise: self.surprise + next.surprise,
             setbacks: self.setbacks + next.setbacks,
             bottlenecks: self.bottlenecks + next.bottlenecks,
@@ -86,6 +87,7 @@ struct Guide<'a> {
 
 /// A board, and the ways to it. Symmetric boards may share a key, and then the first stands for all.
 type Arrival = (Vec<Piece>, Ways);
+type Key = Vec<u64>;
 
 impl Guide<'_> {
     fn misplaced(&self, board: &[Piece]) -> f64 {
@@ -109,13 +111,13 @@ impl Guide<'_> {
     }
 
     /// The moves from a board at `depth` that stay on the route, each with its key, and whether any leaves it.
-    fn follow(&self, depth: usize, (board, ways): &Arrival) -> (Vec<(Vec<u64>, Arrival)>, bool) {
+    fn follow(&self, depth: usize, (board, ways): &Arrival) -> Result<(Vec<(Key, Arrival)>, bool)> {
         let (before, mut staying, mut beside) = (self.misplaced(board), Vec::new(), Ways::default());
         let (mut moves, mut likings) = (0, 0.0);
-        for (_, child) in self.route.task.turns(board).into_iter().filter(|(_, child)| child != board) {
+        for (key, child) in self.route.onward(depth, board, self.keys, !matches!(self.deaths, Deaths::Always))? {
             let gain = (before - self.misplaced(&child)).clamp(-MOST_PIECES_NOTICED, MOST_PIECES_NOTICED);
             (moves, likings) = (moves + 1, likings + LIKING.powi(gain as i32));
-            match self.route.key_on(depth + 1, &child, self.keys) {
+            match key {
                 Some(key) => staying.push((key, child, gain)),
                 None if self.is_trap(board, &child) => {
                     (beside.traps, beside.lures) = (beside.traps + 1, beside.lures + usize::from(gain > 0.0))
@@ -128,10 +130,10 @@ impl Guide<'_> {
         let arrival = |(key, child, gain): (_, _, f64)| {
             let chance = foresight / good as f64 + (1.0 - foresight) * LIKING.powi(gain as i32) / likings;
             let (setbacks, bottlenecks) = (usize::from(gain < 0.0), usize::from(good == 1 && moves > 1));
-            let step = Ways { chance: 1.0 / moves as f64, surprise: -chance.log2(), setbacks, bottlenecks, ..beside };
-            (key, (child, ways.then(step)))
+            let step = Ways { surprise: -chance.log2(), setbacks, bottlenecks, ..beside };
+            (key, (child, ways.then(step, moves)))
         };
-        (staying.into_iter().map(arrival).collect(), good < moves)
+        Ok((staying.into_iter().map(arrival).collect(), good < moves))
     }
 }
 
@@ -161,24 +163,26 @@ impl Route {
             let solved = layer.extract_if(.., |(board, _)| goal.accepts(board)).map(|(.., ways)| ways);
             solutions = solutions.into_iter().chain(solved).reduce(Ways::or);
             // In order, so that the chances are added up in the same way on any threads.
-            let (mut next, mut places) = (Vec::<Arrival>::new(), FxHashMap::<_, usize>::default());
+            let mut next = FxHashMap::<Key, Arrival>::default();
             for batch in layer.chunks(1 << 12).filter(|_| depth < self.length) {
-                let follow = |boards: &[Arrival]| Ok(Vec::from_iter(boards.iter().map(|it| guide.follow(depth, it))));
+                let follow =
+                    |boards: &[Arrival]| boards.iter().map(|it| guide.follow(depth, it)).collect::<Result<Vec<_>>>();
                 for (arrivals, can_leave) in budget.map(batch.chunks(64), follow)?.into_iter().flatten() {
                     helpful_first_moves = if depth == 0 { arrivals.len() } else { helpful_first_moves };
                     first_risk = first_risk.or(can_leave.then_some(depth + 1));
                     for (key, (board, ways)) in arrivals {
-                        match places.entry(key) {
-                            Entry::Occupied(place) => next[*place.get()].1 = next[*place.get()].1.or(ways),
-                            Entry::Vacant(place) => {
-                                place.insert(next.len());
-                                next.push((board, ways));
-                            }
+                        match next.entry(key) {
+                            Entry::Occupied(mut place) => place.get_mut().1 = place.get().1.or(ways),
+                            Entry::Vacant(place) => _ = place.insert((board, ways)),
                         }
                     }
                 }
             }
-            layer = next;
+            let mut next = Vec::from_iter(next);
+            next.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            let unpacked =
+                |(key, (board, ways)): (Key, Arrival)| (if board.is_empty() { keys.board(&key) } else { board }, ways);
+            layer = next.into_iter().map(unpacked).collect();
         }
         Ok(Outlook { helpful_first_moves, first_risk, dead_share, solutions: solutions.unwrap_or_default() })
     }

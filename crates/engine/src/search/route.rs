@@ -18,6 +18,8 @@ pub struct Route {
     guide: Guide,
 }
 
+type Onward = (Option<Vec<u64>>, Vec<Piece>);
+
 enum Guide {
     Dag(Arc<SolutionDag>),
     /// A sweep from the goal, of a task whose moves can be undone.
@@ -78,12 +80,21 @@ impl Route {
         }
     }
 
-    /// The key of such a child, among these `keys` of the route, if it is on the route.
-    pub(super) fn key_on(&self, depth: usize, board: &[Piece], keys: &Keys) -> Option<Vec<u64>> {
-        match &self.guide {
-            Guide::Dag(dag) => keys.key(board).filter(|key| dag.layers[depth].contains(key)),
-            _ => self.holds(depth, board).then(|| keys.key(board))?,
+    /// Each move that changes a board at `depth`: the child's key among the route's `keys` if it stays on the route, and
+    /// the child. Where no child is wanted, the kernel can make the keys alone, and then the children are empty.
+    pub(super) fn onward(
+        &self,
+        depth: usize,
+        board: &[Piece],
+        keys: &Keys,
+        wants_children: bool,
+    ) -> Result<Vec<Onward>> {
+        if let (Guide::Dag(dag), Some(key)) = (&self.guide, (!wants_children).then(|| keys.key(board)).flatten()) {
+            let onward = |child: &[u64]| (dag.layers[depth + 1].contains(child).then(|| child.to_vec()), Vec::new());
+            return Ok(dag.forwards.children(&key)?.chunks(key.len()).map(onward).collect());
         }
+        let children = self.task.turns(board).into_iter().map(|(_, child)| child).filter(|child| child != board);
+        Ok(children.map(|child| (self.holds(depth + 1, &child).then(|| keys.key(&child)).flatten(), child)).collect())
     }
 
     /// Keys for its boards, under which symmetric ones may be the same.

@@ -94,6 +94,12 @@ impl Expander {
         (8192 / (moves * self.keys.words()).max(1)).clamp(1, 512)
     }
 
+    /// The keys of one board's children, end to end.
+    pub fn children(&self, parent: &[u64]) -> Result<Vec<u64>> {
+        let mut children = Children::distinct();
+        self.expand(parent, &mut children).map(|()| children.keys)
+    }
+
     /// Replaces `children` by those of `parents`, with repeats.
     pub(super) fn expand(&self, parents: &[u64], children: &mut Children) -> Result<()> {
         children.keys.clear();

@@ -58,6 +58,13 @@ impl Aim {
         }
     }
 
+    pub fn names(&self, label: &str) -> bool {
+        match self {
+            Self::Picture(grid) => grid.cells_with(label).next().is_some(),
+            Self::Edges { blocks, .. } => blocks.iter().any(|(own, _)| own == label),
+        }
+    }
+
     pub fn example(&self) -> Option<Grid> {
         if let Self::Picture(grid) = self { Some(grid.emptied()) } else { None }
     }

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use task::{Cell, Place};
 
+use super::goal::Aim;
 use crate::definition::{EMPTY, Grid, WALL};
 
 /// One in so many changes is to a wall.
@@ -40,12 +41,16 @@ fn with_new_block(grid: &Grid, first: &Grid, random: &mut Rng) -> Option<Grid> {
     with_block(grid, &label, &shape, random)
 }
 
-pub(super) fn varied(grid: &Grid, first: &Grid, keeps_pieces: bool, random: &mut Rng) -> Option<Grid> {
+/// The blocks that the goal names stay as they are.
+pub(super) fn varied(grid: &Grid, first: &Grid, (aim, keeps_pieces): (&Aim, bool), random: &mut Rng) -> Option<Grid> {
     if !keeps_pieces && random.u8(..CHANGES_PER_WALL) == 0 {
         let (old, new) = if random.bool() { (EMPTY, WALL) } else { (WALL, EMPTY) };
         return Some(grid.with(random.choice(Vec::from_iter(grid.cells_with(old))), new));
     }
-    let label = random.choice(blocks(grid))?;
+    let others = Vec::from_iter(blocks(grid).into_iter().filter(|label| !aim.names(label)));
+    let Some(label) = random.choice(others) else {
+        return (!keeps_pieces).then(|| with_new_block(grid, first, random))?;
+    };
     let without = grid.with(grid.cells_with(label), EMPTY);
     match if keeps_pieces { 0 } else { random.u8(..8) } {
         0..2 => with_block(&without, label, &outline(grid, label), random),

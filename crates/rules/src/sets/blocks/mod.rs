@@ -70,7 +70,7 @@ impl GridRules for Blocks {
     }
 
     fn varied(&self, grid: &Grid, first: &Grid, keeps_pieces: bool, random: &mut fastrand::Rng) -> Option<Grid> {
-        layouts::varied(grid, first, keeps_pieces, random)
+        layouts::varied(grid, first, (&self.aim, keeps_pieces), random)
     }
 
     fn thinned(&self, grid: &Grid, _: &Grid) -> Vec<Grid> {

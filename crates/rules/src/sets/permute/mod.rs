@@ -50,6 +50,7 @@ impl Permute {
     fn spelt_steps(&self, puzzle: &Definition, text: &str) -> Result<Vec<usize>> {
         let letters = move_lists::spell(text, &self.generators, &puzzle.steps)?;
         holding::held_still(letters, (&self.generators, &self.families), puzzle)
+            .map_err(|error| error.at(0..text.len()))
     }
 
     fn check_steps(&self, puzzle: &Definition, board: &Board, steps: &[usize]) -> Result<()> {
