@@ -22,8 +22,8 @@ pub mod cli;
 
 pub use answers::{
     Census, CensusOptions, Check, Closest, ComponentSize, Components, Count, Cycle, Difficulty, GenerateOptions, Group,
-    Level, Levels, Outcome, Pack, Puzzle, Rating, Replay, SamplePath, Section, SimulateOptions, Simulation, Solution,
-    SolutionMet, Solutions, Solver, TraceStep,
+    Invariant, Level, Levels, Outcome, Pack, Puzzle, Rating, Replay, SamplePath, Section, SimulateOptions, Simulation,
+    Solution, SolutionMet, Solutions, Solver, TraceStep,
 };
 pub use engine::{Algorithm, Heuristic, Limits, Player, Progress, SolveOptions, Work};
 /// The type of counts that can be of any size.

@@ -22,6 +22,8 @@ enum Format {
     Toml,
     /// A twsearch definition
     Tws,
+    /// The moves as permutations for GAP
+    Gap,
     /// The cell numbers, the goal and what each move does
     Picture,
 }
@@ -65,6 +67,7 @@ pub(super) fn show(arguments: &Show, output: &mut Output) -> Done<Exit> {
     match arguments.format {
         Format::Toml => output.file(&puzzle.to_toml()),
         Format::Tws => output.file(&puzzle.to_tws()?),
+        Format::Gap => output.file(&rules::to_gap(&puzzle)?),
         Format::Picture if output.is_json => {
             Err(Error::input("a picture is for people").with_help("leave out `--json` or `--format picture`").into())
         }

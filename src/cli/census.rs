@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use console::style;
+use serde_json::json;
 use task::words::{counted, grouped};
 
 use super::drawing::{Artist, Game, side_by_side, title};
@@ -12,6 +13,7 @@ use super::inputs::for_each_board;
 use super::member::Member;
 use super::options::Question;
 use super::output::{Done, Output, complain};
+use super::tables::{Table, TableFormat};
 use crate::{Census, CensusOptions, Error, Puzzle};
 
 const LONGEST_BAR: usize = 48;
@@ -37,14 +39,96 @@ pub(super) struct Arguments {
     /// Also find the greatest distance between any two boards
     #[arg(long, conflicts_with = "max_depth")]
     diameter: bool,
+    /// List this many boards of the last depth, or `all` [default: 5]
+    #[arg(long, value_name = "N", value_parser = how_many)]
+    hardest: Option<usize>,
+    /// Count again by another method, and fail if the two differ
+    #[arg(long)]
+    verify: bool,
+    /// Print only the counts. In the name of a built-in, 4..11 stands for each of those numbers
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     #[command(flatten)]
     question: Question,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    /// A row for each puzzle and depth
+    Csv,
+    /// The boards at each depth, numbered as the OEIS wants them; for a family, row after row from 1
+    BFile,
+}
+
+/// More boards than this are listed one a line, and not drawn.
+const MOST_CELLS_DRAWN: usize = 2_000;
+
+fn how_many(text: &str) -> Result<usize, &'static str> {
+    if text == "all" { Ok(usize::MAX) } else { text.parse().map_err(|_| "write a whole number, or `all`") }
+}
+
+/// The counts of one census after another.
+struct Counts {
+    format: Format,
+    table: Table,
+    /// The number of a b-file's next line.
+    index: usize,
+}
+
+impl Counts {
+    fn add(&mut self, name: &str, census: &Census, output: &mut Output) -> Done {
+        for (depth, boards) in census.depths.iter().enumerate() {
+            let paths = census.minimal_trees.as_ref().zip(census.shortest_sequences.as_ref());
+            let paths = paths.into_iter().flat_map(|(trees, all)| [json!(trees[depth]), json!(all[depth].to_string())]);
+            match self.format {
+                Format::Csv => self
+                    .table
+                    .add([json!(name), json!(depth), json!(boards)].into_iter().chain(paths).collect(), output),
+                Format::BFile => output.line(format_args!("{} {boards}", self.index)),
+            }?;
+            self.index += 1;
+        }
+        Ok(())
+    }
+}
+
 pub(super) fn run(arguments: &Arguments, member: Option<&Member>, output: &mut Output) -> Done<Exit> {
+    let mut names = Vec::new();
+    super::tabulate::expand(&arguments.question.puzzle.puzzle, &mut names)?;
+    if arguments.format.is_some() && (output.is_json || arguments.question.boards.is_some()) {
+        return Err(Error::input("`--format` gives one table, of whole puzzles")
+            .with_help("leave out `--json` and `--boards`")
+            .into());
+    } else if names.len() > 1 && (member.is_some() || arguments.question.resources.work_dir.is_some()) {
+        return Err(Error::input("a work folder, like a job of several ranks, holds one census")
+            .with_help("name one puzzle")
+            .into());
+    }
+    let columns = ["puzzle", "depth", "boards", "minimal_trees", "shortest_sequences"];
+    let table = || Table::new(TableFormat::Csv, columns[..if arguments.paths { 5 } else { 3 }].into());
+    let mut counts =
+        arguments.format.map(|format| Counts { format, table: table(), index: usize::from(names.len() > 1) });
+    for name in names {
+        let mut question = arguments.question.clone();
+        question.puzzle.puzzle = name;
+        // A row that is cut short would shift all that follow it.
+        match of_one(arguments, &question, member, counts.as_mut(), output)? {
+            Exit::Answered => output.flush()?,
+            exit => return Ok(exit),
+        }
+    }
+    Ok(Exit::Answered)
+}
+
+fn of_one(
+    arguments: &Arguments,
+    question: &Question,
+    member: Option<&Member>,
+    mut counts: Option<&mut Counts>,
+    output: &mut Output,
+) -> Done<Exit> {
     let (work_dir, team) = (&arguments.question.resources.work_dir, member.map(Member::team).unwrap_or_default());
     let &Arguments { paths, max_depth, up_to_symmetry, winning, diameter, to_goal, .. } = arguments;
-    let question = &arguments.question;
     // Only the first rank has standard input, and one that went on to the next board would lose step with the others.
     if team.size() > 1
         && (question.boards.is_some() || question.board.iter().chain(&question.puzzle.goal).any(|name| name == "-"))
@@ -63,6 +147,7 @@ pub(super) fn run(arguments: &Arguments, member: Option<&Member>, output: &mut O
         (options.work_dir, options.team, options.from) = (work_dir.clone(), team.clone(), job.board.cloned());
         (options.paths, options.up_to_symmetry, options.winning) = (paths, up_to_symmetry, winning);
         (options.max_depth, options.diameter, options.to_goal) = (max_depth, diameter, to_goal);
+        (options.hardest, options.verify) = (arguments.hardest.unwrap_or(options.hardest), arguments.verify);
         let began = Instant::now();
         let limits = member.map_or_else(|| job.watch.limits.clone(), |member| member.limits(&job.watch.limits));
         let census = job.watch.during(|| job.puzzle.census(&options, &limits))?;
@@ -70,13 +155,15 @@ pub(super) fn run(arguments: &Arguments, member: Option<&Member>, output: &mut O
             return Ok(Exit::Answered);
         }
         let seconds = began.elapsed().as_secs_f64();
-        if output.is_json {
+        if let Some(counts) = &mut counts {
+            counts.add(&question.puzzle.puzzle, &census, output)?;
+        } else if output.is_json {
             output.json(&census)?;
         } else {
             job.number.map_or(Ok(()), |number| {
                 output.write(format_args!("{}{number}: ", if number > 1 { "\n" } else { "" }))
             })?;
-            print(job.puzzle, &options, &census, seconds, output)?;
+            print(job.puzzle, (&options, arguments.hardest.is_some()), &census, seconds, output)?;
         }
         let Some(reason) = &census.stopped else { return Ok(Exit::Answered) };
         output.flush()?;
@@ -85,7 +172,10 @@ pub(super) fn run(arguments: &Arguments, member: Option<&Member>, output: &mut O
             _ => "allow more with `--memory`, `--work-dir` or `--time-limit`, or ask for less with `--max-depth`",
         };
         let help = match census.complete {
-            true => "the table is whole, and only the diameter is missing".into(),
+            true => format!(
+                "the table is whole, and only the {} is missing",
+                if diameter && census.diameter.is_none() { "diameter" } else { "second count" }
+            ),
             false => format!("the table is exact up to depth {}; {cure}", census.max_depth),
         };
         complain(&Error::limit(reason.clone()).with_help(help));
@@ -93,7 +183,13 @@ pub(super) fn run(arguments: &Arguments, member: Option<&Member>, output: &mut O
     })
 }
 
-fn print(puzzle: &Puzzle, options: &CensusOptions, census: &Census, seconds: f64, output: &mut Output) -> Done {
+fn print(
+    puzzle: &Puzzle,
+    (options, wants_list): (&CensusOptions, bool),
+    census: &Census,
+    seconds: f64,
+    output: &mut Output,
+) -> Done {
     if census.states == 0 {
         return output.line(format_args!("{}no board from here can reach the goal", title(puzzle)));
     }
@@ -113,9 +209,13 @@ fn print(puzzle: &Puzzle, options: &CensusOptions, census: &Census, seconds: f64
     if let Some(diameter) = census.diameter {
         output.line(format_args!("The diameter is {diameter}: no board is further than that from any other."))?;
     }
+    if census.verified == Some(true) {
+        output.line("A second count, by another method, agrees.")?;
+    }
     table(census, output)?;
 
-    if !census.hardest.is_empty() && census.hardest.len() * puzzle.cells() <= 2_000 {
+    let is_drawn = census.hardest.len() * puzzle.cells() <= MOST_CELLS_DRAWN && census.hardest.len() <= 12;
+    if !census.hardest.is_empty() && (is_drawn || wants_list) {
         let count = census.depths[census.max_depth];
         let which = if census.complete && !is_outward { "The hardest" } else { "The farthest" };
         let shown = if count > census.hardest.len() as u64 {
@@ -125,7 +225,10 @@ fn print(puzzle: &Puzzle, options: &CensusOptions, census: &Census, seconds: f64
         };
         output.line(format_args!("\n{which}: {shown} at depth {}", census.max_depth))?;
         let boards: Vec<_> = census.hardest.iter().map(|board| (String::new(), board)).collect();
-        side_by_side(&Artist::new(puzzle).panels(&boards, false), output)?;
+        match is_drawn {
+            true => side_by_side(&Artist::new(puzzle).panels(&boards, false), output),
+            false => census.hardest.iter().try_for_each(|board| output.line(board)),
+        }?;
     }
     if let Some(path) = census.path.as_ref().filter(|path| !path.moves.is_empty()) {
         output.line(if is_outward {

@@ -6,6 +6,7 @@ mod catalogue;
 mod census;
 mod compare;
 mod drawing;
+mod evidence;
 mod exit;
 mod export;
 mod files;
@@ -101,7 +102,7 @@ enum Command {
     Publish(play::Publish),
     /// List the built-in puzzles
     List,
-    /// Print a puzzle as a puzzle file, as a .tws file or as a picture
+    /// Print a puzzle as a puzzle file, for twsearch or GAP, or as a picture
     Show(catalogue::Show),
     /// Write a commented puzzle file to start from
     New(catalogue::New),

@@ -11,7 +11,7 @@ use task::words::parse_bytes;
 
 use crate::Metric;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct PuzzleOptions {
     /// A .toml, .tws or KPuzzle .json file, or a built-in (see `movespace list`)
     pub puzzle: String,
@@ -43,7 +43,7 @@ impl PuzzleOptions {
 }
 
 /// What every question about boards takes.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct Question {
     #[command(flatten)]
     pub puzzle: PuzzleOptions,
@@ -60,7 +60,7 @@ pub(super) struct Question {
     pub resources: Resources,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Resources (no answer depends on them)")]
 pub(super) struct Resources {
     /// How many threads to use [default: every core]

@@ -342,7 +342,9 @@ pub(super) fn check(question: &Question, output: &mut Output) -> Done<Exit> {
         if output.is_json {
             output.json(&check)
         } else {
-            output.line(format_args!("{}{verdict}: {}", heading(job), check.reason))
+            output.line(format_args!("{}{verdict}: {}", heading(job), check.reason))?;
+            let mut evidence = check.evidence.iter().filter(|_| job.number.is_none());
+            evidence.try_for_each(|invariant| super::evidence::print(job.puzzle, invariant, output))
         }?;
         Ok(outcome.into())
     })

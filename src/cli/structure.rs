@@ -42,7 +42,12 @@ fn print(puzzle: &Puzzle, answer: &Components, output: &mut Output) -> Done {
     output.line("")?;
     let sizes = answer.components.as_deref().unwrap_or_default();
     for size in sizes.iter().take(MOST_SIZES_SHOWN) {
-        output.line(format_args!("  {} of {}", grouped(&size.count), counted(&size.size, "board")))?;
+        output.line(format_args!(
+            "  {} of {}{}",
+            counted(&size.count, "component"),
+            counted(&size.size, "board"),
+            if size.count.bits() > 1 { " each" } else { "" }
+        ))?;
     }
     if sizes.len() > MOST_SIZES_SHOWN {
         output

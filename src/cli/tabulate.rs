@@ -65,7 +65,7 @@ pub(super) struct Arguments {
 }
 
 /// Every name that the ranges in a built-in's name make, the last range changing fastest.
-fn expand(name: &str, names: &mut Vec<String>) -> Result<()> {
+pub(super) fn expand(name: &str, names: &mut Vec<String>) -> Result<()> {
     let is_builtin = name
         .split_once(':')
         .is_some_and(|(family, _)| FAMILIES.iter().any(|known| known.name.eq_ignore_ascii_case(family)));

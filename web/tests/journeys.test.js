@@ -22,6 +22,9 @@ for (const kind of ["served", "published"]) {
     await page.getByLabel("3 of 3 stars").waitFor();
 
     await link(page, "Workshop");
+    // So many boards go through the vector kernels.
+    await editor(page).fill('rules = "slide"\ngoal = "1 2 3/4 5 6/7 8 0"');
+    await page.getByText("181,440 boards, at most 31 moves from the goal").waitFor();
     await editor(page).fill('rules = "slide"\ngoal = "1 2 3/4 5 0"');
     await page.getByText("360 boards, at most 21 moves from the goal").waitFor();
     await press(page, "Paint the start");

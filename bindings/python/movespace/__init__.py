@@ -17,6 +17,7 @@ from ._answers import (
     Count,
     Cycle,
     Group,
+    Invariant,
     Level,
     Levels,
     Outcome,
@@ -42,9 +43,9 @@ from ._sources import load
 __version__ = VERSION
 __all__ = [
     "Board", "BoardLike", "Builtin", "Census", "Check", "Closest", "ComponentSize", "Components", "Count", "Cycle",
-    "Error", "Graph", "Group", "InputError", "Level", "Levels", "LimitError", "Limits", "MachineError", "Outcome",
-    "Profile", "Progress", "Puzzle", "RatedLevel", "Rating", "Replay", "SamplePath", "Simulation", "Solution",
-    "SolutionMet", "TraceStep", "Trial", "builtins", "graphs", "load", "rate_pack",
+    "Error", "Graph", "Group", "InputError", "Invariant", "Level", "Levels", "LimitError", "Limits", "MachineError",
+    "Outcome", "Profile", "Progress", "Puzzle", "RatedLevel", "Rating", "Replay", "SamplePath", "Simulation",
+    "Solution", "SolutionMet", "TraceStep", "Trial", "builtins", "graphs", "load", "rate_pack",
 ]  # fmt: skip
 
 # Tracebacks show the name that users can catch.

@@ -58,6 +58,12 @@ class Census(Record):
     """The limit that cut it short."""
     dead: int | None = None
     """With `to_goal`: the boards that can be reached, but not solved."""
+    verified: bool | None = None
+    """With `verify`: whether a second count agreed. False if a limit stopped it."""
+    version: str = field(default="", compare=False)
+    fingerprint: str = field(default="", compare=False)
+    """The same for any two censuses that count the same moves from the same boards."""
+    method: str = field(default="", compare=False)
 
     @property
     def table(self) -> dict[str, list[int]]:
@@ -96,6 +102,26 @@ class TraceStep(Record):
 
 
 @dataclass(frozen=True, repr=False)
+class Invariant(Record):
+    """A number that no move changes, and that differs between the board and the goal.
+
+    It is the sum over the cells of a weight times what is counted there, plus the inversions, modulo `modulus`.
+    """
+
+    counts: Literal["pegs", "holes", "twists", "pieces"]
+    label: str | None
+    """Which pieces are counted."""
+    weights: list[int]
+    inversions_among: list[int] | None
+    """An inversion is a pair of these cells whose pieces belong the other way round in the goal."""
+    cycles: list[list[int]] | None
+    """On those cells, each piece of the board belongs on the next cell of its cycle."""
+    modulus: int
+    board: int
+    goal: int
+
+
+@dataclass(frozen=True, repr=False)
 class Solution(Record):
     """How a search ended. `"unsolvable"` is always proved; `"stopped"` means that a limit came first.
 
@@ -122,6 +148,8 @@ class Solution(Record):
     method: str | None = field(compare=False)
     nodes_expanded: int | None = field(compare=False)
     most_nodes_held: int | None = field(compare=False)
+    evidence: list[Invariant] | None = None
+    """Where there is no solution, and a short proof of that."""
 
     def __bool__(self) -> bool:
         if self.moves is None and self.outcome == "stopped":
@@ -150,6 +178,8 @@ class Check(Record):
     solvable: bool | None
     """`None` if a limit came first. As a condition it then raises `LimitError`."""
     reason: str
+    evidence: list[Invariant] | None = None
+    """Where there is no solution, and a short proof of that."""
 
     def __bool__(self) -> bool:
         if self.solvable is None:

@@ -47,7 +47,7 @@ class Puzzle:
         watch: Watch,
         board: str | None,
         switches: Sequence[bool],
-        max_depth: int | None,
+        numbers: tuple[int | None, int],
         work_dir: str | PathLike[str] | None,
     ) -> str: ...
     def components(self, watch: Watch) -> str: ...

@@ -10,8 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native
-from ._answers import Census, Check, Components, Count, Level, Levels, Rating, Replay, Simulation, Solution
-from ._answers import Profile, Trial
+from ._answers import Census, Check, Components, Count, Level, Levels, Profile, Rating, Replay, Simulation, Solution, Trial
 from ._board import Board, BoardLike, as_text, check_count, fitted
 from ._errors import bad_input
 from ._limits import Limits, settings, some_whole, span, watch, whole
@@ -145,6 +144,8 @@ class Puzzle:
         up_to_symmetry: bool = False,
         winning: bool = False,
         diameter: bool = False,
+        hardest: int | Literal["all"] = 5,
+        verify: bool = False,
         work_dir: str | os.PathLike[str] | None = None,
         **limits: Unpack[Limits],
     ) -> Census:
@@ -154,8 +155,9 @@ class Puzzle:
         they still need. `paths` also counts move sequences, `up_to_symmetry` counts classes of boards, and `winning`
         keeps only those that can reach the goal. With a `work_dir` it may be larger than memory, and resumes.
         """
-        switches, depth = (paths, up_to_symmetry, winning, diameter, to_goal), some_whole("max_depth", max_depth)
-        answer = self._native.census(self._alone(limits), self._given(board), switches, depth, work_dir)
+        switches = paths, up_to_symmetry, winning, diameter, to_goal, verify
+        numbers = some_whole("max_depth", max_depth), sys.maxsize if hardest == "all" else whole("hardest", hardest)
+        answer = self._native.census(self._alone(limits), self._given(board), switches, numbers, work_dir)
         return build(Census, json.loads(answer), self)
 
     def solve(

@@ -86,13 +86,15 @@ impl Puzzle {
         py: Python<'_>,
         watch: &Watch,
         board: Option<&str>,
-        switches: [bool; 5],
-        max_depth: Option<usize>,
+        switches: [bool; 6],
+        numbers: (Option<usize>, usize),
         work_dir: Option<PathBuf>,
     ) -> Outcome<String> {
         let mut options = CensusOptions::default();
-        [options.paths, options.up_to_symmetry, options.winning, options.diameter, options.to_goal] = switches;
-        (options.from, options.max_depth, options.work_dir) = (self.written(board)?, max_depth, work_dir);
+        [options.paths, options.up_to_symmetry, options.winning, options.diameter, options.to_goal, options.verify] =
+            switches;
+        (options.max_depth, options.hardest) = numbers;
+        (options.from, options.work_dir) = (self.written(board)?, work_dir);
         watch.run(py, || self.0.census(&options, &watch.limits).map(text))
     }
 

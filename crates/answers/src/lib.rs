@@ -5,6 +5,7 @@
 mod decimal;
 mod puzzle;
 
+mod invariant;
 mod reasons;
 mod replay;
 mod room;
@@ -29,6 +30,7 @@ pub mod graphs;
 pub use census::{Census, CensusOptions, SamplePath};
 pub use components::{ComponentSize, Components, Group};
 pub use generate::{Difficulty, FEW_BOARDS, GenerateOptions, Level, Levels};
+pub use invariant::Invariant;
 pub use pack::{Pack, Section};
 pub use puzzle::Puzzle;
 pub use rate::{Extras, RatedLevel, Rating};

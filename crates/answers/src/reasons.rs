@@ -49,9 +49,9 @@ pub fn reason(evidence: &Evidence, puzzle: &Definition) -> String {
                 counted(wanted, "cell")
             )
         }
-        Evidence::Sum => "the order of the moves does not matter, and some of them add up to what it needs".into(),
+        Evidence::Sum => "some set of the moves, made in any order, solves it".into(),
         Evidence::NoSum(boards) => {
-            format!("no moves add up to what it needs: only 1 in {} such boards can be solved", grouped(boards))
+            format!("no set of the moves solves it: only 1 in {} such boards can be solved", grouped(boards))
         }
         Evidence::TooFewPegs => "the goal has more pegs than the start".into(),
         Evidence::PositionClass => {
@@ -130,7 +130,7 @@ impl Teller<'_> {
         }
         match (fault, &wrong[..]) {
             (&Fault::Surplus(kind, cell), _) => format!(
-                "the {noun}s that can get to cell {cell} never change places with the others, and more of them are {} than in the goal",
+                "cell {cell} is in a part of the board that no {noun} can enter or leave, and that part has more of {} than the goal has there",
                 self.label(kind)
             ),
             (&Fault::Stranded(kind, ends, why), _) => self.stranded(&self.label(kind), ends, why),
@@ -153,7 +153,7 @@ impl Teller<'_> {
                 self.turned(cells[0])
             ),
             (Fault::Tied(cells), _) => format!(
-                "the {} cannot be put right together with the others: the moves tie their parity and twists together",
+                "the {} can be put right, but only by leaving two other pieces swapped, or one twisted",
                 self.pieces_of(cells)
             ),
             (Fault::Orbit(cells), _) => self.orbit(cells, &wrong),
@@ -214,13 +214,12 @@ impl Teller<'_> {
         let (pieces, few): (_, Vec<_>) =
             (self.pieces_like(cells[0]), wrong.iter().filter(|cell| cells.contains(cell)).collect());
         match few.len() {
-            1..=8 if self.holes() == 0 => format!(
-                "no moves put the {pieces} on cells {} right without upsetting others of the {} that they mix with",
-                listed(few),
-                cells.len()
+            1..=8 if self.holes() == 0 && few.len() == wrong.len() => format!(
+                "only the {pieces} on cells {} are wrong, and no sequence of moves mends those and leaves the others in place",
+                listed(few)
             ),
             _ => format!(
-                "the {pieces} on cells {} cannot all be put right, even if the others are ignored",
+                "no sequence of moves puts all the {pieces} on cells {} right, whatever happens to the other pieces",
                 listed(cells)
             ),
         }

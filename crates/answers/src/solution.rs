@@ -7,6 +7,7 @@ use serde::Serialize;
 use task::{Board, ErrorKind, Result};
 
 use crate::decimal::as_some_decimal;
+use crate::invariant::Invariant;
 use crate::reasons::reason;
 
 /// How a search ended.
@@ -42,6 +43,9 @@ pub struct Solution {
     /// Why there is no solution, why the search stopped, or why it gave up the proof.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// Where there is no solution and that has a short proof: numbers that no move changes, and that rule out the goal.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Invariant>,
     /// When stopped, or solved without a proof: no solution is shorter than this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lower_bound: Option<usize>,
@@ -114,6 +118,9 @@ pub struct Check {
     pub solvable: Option<bool>,
     /// Why, for people to read.
     pub reason: String,
+    /// Where there is no solution and that has a short proof: numbers that no move changes, and that rule out the goal.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Invariant>,
 }
 
 impl Solution {
@@ -125,6 +132,7 @@ impl Solution {
             optimal: true,
             reason: None,
             lower_bound: None,
+            evidence: Vec::new(),
             closest: None,
             work: None,
             trace: None,
@@ -146,6 +154,7 @@ impl Solution {
             optimal: false,
             reason: Some(reason),
             lower_bound,
+            evidence: Vec::new(),
             closest: None,
             work: None,
             trace: None,

@@ -3,13 +3,16 @@
 use std::ops::Range;
 
 use task::words::{quoted, suggest};
-use task::{Error, Point, Result};
+use task::{Cell, Error, Point, Result};
 use toml_edit::{Document, Item, TableLike, Value};
+
+use crate::sizes::check_cell_from;
 
 pub struct Table<'a> {
     entries: &'a dyn TableLike,
     span: Range<usize>,
     file: &'a str,
+    first_cell: usize,
 }
 
 #[derive(Clone)]
@@ -21,11 +24,14 @@ pub struct Field<'a> {
     sections: Option<&'a toml_edit::ArrayOfTables>,
     span: Range<usize>,
     file: &'a str,
+    /// The number that the file gives to the first cell.
+    pub first_cell: usize,
 }
 
 impl<'a> Table<'a> {
     pub fn root(document: &'a Document<&'a str>) -> Self {
-        Self { entries: document.as_table(), span: 0..0, file: document.raw() }
+        let first_cell = usize::from(document.get("count-from").and_then(Item::as_integer) == Some(1));
+        Self { entries: document.as_table(), span: 0..0, file: document.raw(), first_cell }
     }
 
     fn key_span(&self, key: &str) -> Range<usize> {
@@ -41,6 +47,7 @@ impl<'a> Table<'a> {
             sections: item.as_array_of_tables(),
             span,
             file: self.file,
+            first_cell: self.first_cell,
         }
     }
 
@@ -107,6 +114,11 @@ impl<'a> Field<'a> {
         self.expect(number.map(|number| number as usize), "a whole number from 0 up", "3")
     }
 
+    /// One of so many cells.
+    pub fn cell(&self, cells: usize) -> Result<Cell> {
+        check_cell_from(self.first_cell, self.number()?, cells).map_err(|error| error.at(self.span()))
+    }
+
     pub fn real(&self) -> Result<f64> {
         let real = self.value.and_then(|value| value.as_float().or(value.as_integer().map(|number| number as f64)));
         self.expect(real.filter(|real| real.is_finite()), "a number", "0.866")
@@ -141,6 +153,7 @@ impl<'a> Field<'a> {
             entries: table,
             span: table.span().unwrap_or(self.span()),
             file: self.file,
+            first_cell: self.first_cell,
         };
         self.sections.map_or_else(
             || self.list()?.iter().map(Field::table).collect(),
@@ -150,7 +163,7 @@ impl<'a> Field<'a> {
 
     pub fn table(&self) -> Result<Table<'a>> {
         let entries = self.expect(self.table, "a table", "{ key = value }")?;
-        Ok(Table { entries, span: self.span(), file: self.file })
+        Ok(Table { entries, span: self.span(), file: self.file, first_cell: self.first_cell })
     }
 
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {

@@ -26,6 +26,7 @@ mod sets;
 mod builtins;
 mod overrides;
 
+mod gap;
 mod load;
 
 pub mod pack;
@@ -37,6 +38,7 @@ pub use definition::{
     Presentation, Renaming, Rgb, Rows, RuleSet, Rules, Sketch, Sticker, Style, WALL, hex,
 };
 pub use file::{staggered, with_board};
+pub use gap::to_gap;
 pub use graph_codes::{GRAPH6_HEADER, pairs, read_graph6, write_graph6, write_id};
 pub use overrides::TILE_GOALS;
 pub use sets::starter;

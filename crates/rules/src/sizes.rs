@@ -11,14 +11,25 @@ pub fn check_size(count: usize, most: usize, what: &str) -> Result<()> {
     Err(Error::input(format!("too many {what}")).with_help(format!("the limit is {}", grouped(most))))
 }
 
-pub fn check_cell(cell: Cell, cells: usize) -> Result<Cell> {
-    if cell < cells {
-        return Ok(cell);
+pub fn check_cell(number: usize, cells: usize) -> Result<Cell> {
+    check_cell_from(0, number, cells)
+}
+
+/// The cell that has this number, where the first cell has the number `first`.
+pub fn check_cell_from(first: usize, number: usize, cells: usize) -> Result<Cell> {
+    if (first..first + cells).contains(&number) {
+        return Ok(number - first);
     }
-    let slip = if cell == cells { "; if you counted from 1, take 1 off each number" } else { "" };
-    Err(Error::input(format!("there is no cell {cell}")).with_help(format!(
-        "the board has {}, numbered from 0 to {} in reading order{slip}",
+    let slip = match first {
+        0 if number == cells => {
+            "; if you counted from 1, take 1 off each number, or in a puzzle file say count-from = 1"
+        }
+        1 if number == 0 => "; if you counted from 0, remove `count-from`",
+        _ => "",
+    };
+    Err(Error::input(format!("there is no cell {number}")).with_help(format!(
+        "the board has {}, numbered from {first} to {} in reading order{slip}",
         counted(cells, "cell"),
-        cells - 1
+        first + cells - 1
     )))
 }

@@ -1,10 +1,12 @@
 //! The census: how many boards there are at each distance.
 
+mod dense;
 mod diameter;
 mod needs;
 mod run;
 mod sample;
 mod saved;
+mod verify;
 
 use std::path::PathBuf;
 
@@ -41,6 +43,8 @@ pub struct CensusOptions {
     pub winning: bool,
     /// Also find the greatest distance between any two of the boards.
     pub diameter: bool,
+    /// Count again, by a method that shares no kernel with the first. It fails if they differ.
+    pub verify: bool,
     /// How many of the hardest boards to give. The default is 5.
     pub hardest: usize,
     /// Keep the levels in this folder. The census may then be larger than memory, and goes on where an earlier
@@ -60,6 +64,7 @@ impl Default for CensusOptions {
             up_to_symmetry: false,
             winning: false,
             diameter: false,
+            verify: false,
             hardest: 5,
             work_dir: None,
             team: Team::default(),
@@ -99,9 +104,21 @@ pub struct Census {
     /// The limit that cut the census short, if one did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped: Option<String>,
+    /// With `verify`: whether a second count agreed. False if a limit stopped it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verified: Option<bool>,
+    /// The version of movespace.
+    pub version: &'static str,
+    /// The same for any two censuses that count the same moves from the same boards.
+    pub fingerprint: String,
     /// How it was worked out, for people.
-    #[serde(skip)]
+    #[serde(serialize_with = "as_store")]
     pub method: String,
+}
+
+/// Without what depends on the machine.
+fn as_store<S: serde::Serializer>(method: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(method.split(',').next().unwrap_or_default())
 }
 
 impl Census {
@@ -118,6 +135,9 @@ impl Census {
             hardest: Vec::new(),
             path: None,
             stopped: None,
+            verified: None,
+            version: env!("CARGO_PKG_VERSION"),
+            fingerprint: String::new(),
             method: String::new(),
         }
     }
@@ -152,7 +172,16 @@ impl Puzzle {
         let mut budget = Budget::new(limits);
         budget.memory = options.team.least(budget.memory);
         budget.threads = options.team.least(budget.threads as u64) as usize;
-        self.census_within(options, &budget)
+        options.verify.then(|| verify::check_options(options)).transpose()?;
+        let mut census = self.census_within(options, &budget)?;
+        if options.verify && census.stopped.is_none() {
+            match verify::verify(self, &census, options, limits) {
+                Err(error) if error.kind() == ErrorKind::Limit => census.stopped = Some(error.message().to_owned()),
+                ending => ending?,
+            }
+        }
+        census.verified = options.verify.then_some(census.stopped.is_none());
+        Ok(census)
     }
 
     pub(crate) fn census_within(&self, options: &CensusOptions, budget: &Budget) -> Result<Census> {

@@ -8,7 +8,7 @@ use engine::Limits;
 use engine::machine::{Budget, Reservation, StoreChoice};
 use engine::search::{Attempt, Evidence, Miss, PegSearch, Planner, Route, symmetries_for_speed};
 use engine::structure::{Automorphisms, Kept, Survey, Symmetry};
-use engine::sweep::{BoardStore, Ends, Expander, Filter, Keys, Layers, Layout, Reach, Table, Tallies, sweep};
+use engine::sweep::{BoardStore, Ends, Expander, Filter, Keys, Layers, Layout, Reach, Tallies, sweep};
 use task::words::{bytes, counted, roughly};
 use task::{Board, Error, ErrorKind, Jumping, Piece, Rearranging, Result, Setting, Statement, Task};
 
@@ -122,6 +122,7 @@ impl<'a> Run<'a> {
         if self.options.to_goal && self.census.complete {
             self.census.dead = Some(self.reach.as_ref().map_or(0, |reach| reach.len - self.census.states));
         }
+        self.census.fingerprint = format!("{:016x}", self.question());
         if self.options.team.leads() {
             self.census.path = self.sample_path()?;
         }
@@ -249,9 +250,8 @@ impl<'a> Run<'a> {
     fn sweep_in_memory(&mut self, task: &Rearranging, survey: Survey) -> Result<()> {
         let (options, budget, boards) = (self.options, self.budget, self.most_boards(&survey));
         let symmetries = self.symmetries(task, boards)?;
-        let needs_layers =
-            options.paths || options.up_to_symmetry || (survey.most < FEW_BOARDS && budget.tuning().store.is_none());
-        let layout = (!needs_layers).then(|| Layout::choose(task, &self.roots, &survey, &symmetries, budget)).flatten();
+        let is_small = survey.most < FEW_BOARDS && budget.tuning().store.is_none();
+        let layout = (!is_small).then(|| self.layout(task, &survey, &symmetries)).flatten();
         self.refuse_if_hopeless(&survey, layout.as_ref(), symmetries.len())?;
         let total = (options.max_depth.is_none() && !options.up_to_symmetry && survey.most < 1e18)
             .then_some(survey.most as u64);
@@ -267,9 +267,9 @@ impl<'a> Run<'a> {
                     return Ok(());
                 }
             }
-            if let Some(table) = Table::new(layout, task, &self.roots, survey, budget)? {
-                budget.expect(total);
-                return self.sweep_dense(table);
+            budget.expect(total);
+            if self.sweep_dense(layout, task, survey, &symmetries)? {
+                return Ok(());
             }
         }
         let keys = self.keys(task, &symmetries, Some(boards))?;
@@ -358,6 +358,10 @@ impl<'a> Run<'a> {
     /// anyway, looks one layer further to tell.
     pub fn conclude(&mut self, store: &mut impl BoardStore) -> Result<()> {
         let boards = store.sample(self.options.hardest, self.budget)?;
+        self.conclude_with(boards, store)
+    }
+
+    pub fn conclude_with(&mut self, boards: Vec<Vec<Piece>>, store: &mut impl BoardStore) -> Result<()> {
         self.census.hardest = boards.into_iter().map(|cells| self.model.with_cells(cells)).collect();
         let may_be_last = match self.census.depths[..] {
             [.., before, last] => {
@@ -376,19 +380,6 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn sweep_dense(&mut self, mut table: Table) -> Result<()> {
-        self.describe("ranked bitmaps", table.symmetries());
-        let last = self.options.max_depth.unwrap_or(usize::MAX);
-        self.census.depths = vec![self.roots.len() as u64];
-        self.census.complete =
-            sweep(&mut table, &mut self.census.depths, self.budget, |_, depths| Ok(depths.len() <= last))?;
-        self.conclude(&mut table)?;
-        if let Some(board) = self.census.hardest.first().filter(|_| self.task.is_reversible()) {
-            self.route = Some(Route::down(Arc::new(table), Arc::new(self.task.reversed()), &board.cells));
-        }
-        Ok(())
-    }
-
     /// Returns false if it gave up, on passing `most` boards.
     fn sweep_sparse(&mut self, keys: Arc<Keys>, filter: Option<Filter>, most: u64) -> Result<bool> {
         self.describe("hashed layers", keys.symmetries());
@@ -397,7 +388,7 @@ impl<'a> Run<'a> {
         let backwards = self.options.paths.then(|| expander.reversed(budget)).transpose()?;
         let mut layers = Layers::new(expander, &self.roots, false, budget)?.with_filter(filter);
         let Census { depths, minimal_trees, shortest_sequences, complete, .. } = &mut self.census;
-        *depths = vec![layers.last().boards(&keys, budget)?];
+        (*depths, *minimal_trees, *shortest_sequences) = (vec![layers.last().boards(&keys, budget)?], None, None);
         let mut tallies: Option<Tallies> = None;
         let goes_on = |layers: &Layers, depths: &[u64]| {
             if let Some(backwards) = &backwards {

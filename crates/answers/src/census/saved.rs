@@ -17,7 +17,7 @@ impl Run<'_> {
     }
 
     /// All that the table depends on.
-    fn question(&self) -> u64 {
+    pub(super) fn question(&self) -> u64 {
         let (task, options) = (&self.task, self.options);
         let (cells, goal) = (task.cells(), &self.puzzle.goal);
         let mut words = vec![cells as u64, task.is_chained().into(), options.up_to_symmetry.into()];
@@ -80,6 +80,10 @@ impl Run<'_> {
             0
         });
         self.census.hardest = hardest.map(board).collect();
+        let last = record.depths.last().map_or(0, |&last| last.min(self.options.hardest as u64));
+        if self.census.complete && (self.census.hardest.len() as u64) < last {
+            self.budget.note("the folder lists no more of the hardest boards than were first asked for");
+        }
         self.census.depths = record.depths.iter().copied().take(wanted).collect();
         self.census.method = "read from the work folder".into();
         Ok(None)
@@ -103,13 +107,14 @@ impl Run<'_> {
             budget.note("this folder was begun with lists of boards; a new one would get bitmaps, which take far less");
         }
         shelf.record.layout = layout.as_ref().map(Layout::id);
+        let name = layout.as_ref().map_or("", Layout::name);
         let plan = layout.map(|layout| Plan::new(layout, task, &self.roots, survey, budget)).transpose()?.flatten();
         budget.expect(
             (options.max_depth.is_none() && !options.up_to_symmetry && bounds.1 < 1e18)
                 .then_some((bounds.1 / options.team.size() as f64) as u64),
         );
         if let Some(plan) = plan {
-            self.describe("ranked bitmaps on disk", plan.symmetries());
+            self.describe(&format!("{name} on disk"), plan.symmetries());
             check_numbering(&mut shelf, plan.numbering())?;
             let disk = 3.0 * plan.level_bytes().max(4096.0);
             let store = Bands::new(plan, shelf, budget)?;

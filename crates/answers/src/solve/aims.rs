@@ -253,9 +253,11 @@ impl Solver {
         }
         Ok(match checks.iter().position(|check| check.solvable.is_none()) {
             Some(open) => checks.swap_remove(open),
-            None => {
-                Check { solvable: Some(false), reason: self.of_all(checks.swap_remove(0).reason, Outcome::Unsolvable) }
-            }
+            None => Check {
+                solvable: Some(false),
+                reason: self.of_all(checks.swap_remove(0).reason, Outcome::Unsolvable),
+                evidence: Vec::new(),
+            },
         })
     }
 }

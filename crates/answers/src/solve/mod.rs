@@ -16,6 +16,7 @@ use task::words::counted;
 use task::{Board, Error, HOLE, Legend, Result, Setting};
 
 use crate::Puzzle;
+use crate::invariant::evidence;
 use crate::reasons::reason;
 use crate::solution::{Check, Closest, Outcome, Solution, TraceStep};
 
@@ -176,10 +177,13 @@ impl Solver {
             return self.check_each(&board);
         }
         match self.ask(&board, Planner::check).0 {
-            Ok(evidence) => Ok(Check { solvable: Some(true), reason: reason(&evidence, &self.puzzle) }),
+            Ok(evidence) => {
+                Ok(Check { solvable: Some(true), reason: reason(&evidence, &self.puzzle), evidence: Vec::new() })
+            }
             Err(miss) => Solution::missed(miss, &self.puzzle).map(|Solution { outcome, reason, .. }| Check {
                 solvable: (outcome == Outcome::Unsolvable).then_some(false),
                 reason: reason.unwrap_or_default(),
+                evidence: if outcome == Outcome::Unsolvable { evidence(&self.puzzle, &board) } else { Vec::new() },
             }),
         }
     }
@@ -320,8 +324,11 @@ impl Solver {
     }
 
     fn missed(&self, miss: Miss, board: &Board) -> Result<Solution> {
-        let closest = if matches!(miss, Miss::Unsolvable(_)) { self.closest(board)? } else { None };
-        Ok(Solution { closest, ..Solution::missed(miss, &self.puzzle)? })
+        let missed = Solution::missed(miss, &self.puzzle)?;
+        if missed.outcome != Outcome::Unsolvable {
+            return Ok(missed);
+        }
+        Ok(Solution { closest: self.closest(board)?, evidence: evidence(&self.puzzle, board), ..missed })
     }
 
     fn closest(&self, board: &Board) -> Result<Option<Closest>> {

@@ -6,12 +6,16 @@
 pub struct Instructions(InstructionSet);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum InstructionSet {
+pub enum InstructionSet {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+    #[cfg(target_arch = "wasm32")]
+    Simd128,
 }
 
 impl Instructions {
@@ -30,8 +34,15 @@ impl Instructions {
             let count = 1 + usize::from(avx2) + usize::from(avx2 && avx512);
             [InstructionSet::Portable, InstructionSet::Avx2, InstructionSet::Avx512].map(Self)[..count].to_vec()
         }
+        // Every 64-bit Arm has NEON, and a browser with no vectors would not have loaded this code.
         #[cfg(not(target_arch = "x86_64"))]
-        vec![Self(InstructionSet::Portable)]
+        vec![
+            Self(InstructionSet::Portable),
+            #[cfg(target_arch = "aarch64")]
+            Self(InstructionSet::Neon),
+            #[cfg(target_arch = "wasm32")]
+            Self(InstructionSet::Simd128),
+        ]
     }
 
     /// The best set, or the one that `MOVESPACE_INSTRUCTIONS` names if the processor has it.
@@ -43,34 +54,35 @@ impl Instructions {
     }
 
     pub fn name(self) -> &'static str {
-        ["portable", "AVX2", "AVX-512"][self.0 as usize]
+        let vectors = if cfg!(target_arch = "aarch64") {
+            "NEON"
+        } else if cfg!(target_arch = "wasm32") {
+            "SIMD128"
+        } else {
+            "AVX2"
+        };
+        ["portable", vectors, "AVX-512"][self.0 as usize]
     }
 
     pub fn has_vectors(self) -> bool {
         self.0 != InstructionSet::Portable
     }
 
-    #[cfg(target_arch = "x86_64")]
-    pub fn has_avx2(self) -> bool {
-        self.has_vectors()
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    pub fn has_avx512(self) -> bool {
-        self.0 == InstructionSet::Avx512
+    pub fn set(self) -> InstructionSet {
+        self.0
     }
 
     /// Runs `work` compiled for this set. It, and what it calls, must be `#[inline(always)]`.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         match self.0 {
-            InstructionSet::Portable => work(),
             // SAFETY: `available` found every feature that this function enables.
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2 => unsafe { with_avx2(work) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512 => unsafe { with_avx512(work) },
+            _ => work(),
         }
     }
 }
@@ -96,6 +108,11 @@ pub fn prefetch<T>(items: &[T], index: usize) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: as above, for 64-bit Arm.
+    unsafe {
+        let address = items.as_ptr().wrapping_add(index);
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
     let _ = (items, index);
 }

@@ -15,7 +15,7 @@ mod threads;
 pub use budget::{Budget, Reservation};
 pub use cache::{Cache, TableName};
 pub use clock::now;
-pub use instructions::{Instructions, prefetch};
+pub use instructions::{InstructionSet, Instructions, prefetch};
 pub use memory::{Stored, Words};
 pub use team::{MESSAGE_WORDS, Team, Transport};
 pub use threads::lock;

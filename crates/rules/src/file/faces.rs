@@ -9,7 +9,7 @@ use crate::Definition;
 use crate::definition::{Face, Faces, Rgb, Sticker, hex};
 use crate::fields::Field;
 use crate::geometry::{CLOSE, Vector, area, length};
-use crate::sizes::{check_cell, check_size};
+use crate::sizes::check_size;
 
 /// Stronger than those of tiles, since nothing is written on a sticker.
 pub const COLOURS: [(&str, Rgb); 14] = [
@@ -116,8 +116,7 @@ fn name_homes(faces: &mut Faces, puzzle: &Definition) {
 fn read_sticker(field: &Field, face: usize, cells: usize) -> Result<Sticker> {
     let table = field.table().map_err(|error| error.with_help(STICKER_HELP))?;
     table.allow_only(&["cell", "side", "at"])?;
-    let cell =
-        table.get("cell").map(|field| check_cell(field.number()?, cells).map_err(|error| error.at(field.span())));
+    let cell = table.get("cell").map(|field| field.cell(cells));
     let side = table.get("side").map_or(Ok(0), |field| field.number())?;
     let corner = |field: &Field| match field.list()?.iter().map(Field::real).collect::<Result<Vec<_>>>()?[..] {
         ref parts if parts.iter().any(|part| part.abs() > FURTHEST) => {

@@ -4,7 +4,6 @@ use task::words::counted;
 use task::{Point, Result, Shape, round_a_circle};
 
 use crate::fields::Field;
-use crate::sizes::check_cell;
 
 const HELP: &str =
     "list the cells in their order round a circle, like [0, 2, 1], or a point for each, like [[0, 0], [1, 0]]";
@@ -29,10 +28,9 @@ pub(super) fn read(field: &Field, shape: &Shape) -> Result<Vec<Point>> {
         };
         return entries.iter().map(point).collect();
     }
-    let cell = |entry: &Field| match check_cell(entry.number()?, shape.len()) {
-        Ok(cell) if taken.insert([cell as i64, 0]) => Ok(cell),
-        Ok(cell) => Err(entry.fault(format!("cell {cell} is in the layout twice"), HELP)),
-        Err(error) => Err(error.at(entry.span())),
+    let cell = |entry: &Field| match entry.cell(shape.len())? {
+        cell if taken.insert([cell as i64, 0]) => Ok(cell),
+        _ => Err(entry.fault(format!("cell {} is in the layout twice", entry.number()?), HELP)),
     };
     Ok(round_a_circle(&entries.iter().map(cell).collect::<Result<Vec<_>>>()?))
 }

@@ -68,8 +68,10 @@ fn graph(field: &Field, blank: impl Fn(Shape) -> Definition, goal: Option<(Field
     for edge in field.list()? {
         match edge.list()?.iter().map(Field::number).collect::<Result<Vec<_>>>()?[..] {
             [a, b] if a != b => {
-                check_size(a.max(b) + 1, MOST_CELLS, "cells").map_err(|error| error.at(edge.span()))?;
-                edges.push([a, b]);
+                check_size(a.max(b) + 1 - field.first_cell, MOST_CELLS, "cells")
+                    .map_err(|error| error.at(edge.span()))?;
+                let ends = edge.list()?;
+                edges.push([ends[0].cell(MOST_CELLS)?, ends[1].cell(MOST_CELLS)?]);
             }
             _ => return Err(edge.fault("an edge joins two different cells", "write it like [0, 1]")),
         }
@@ -82,9 +84,9 @@ fn graph(field: &Field, blank: impl Fn(Shape) -> Definition, goal: Option<(Field
         goal.read_board(|text| read_goal(&puzzle, text)).is_err()
     };
     match goal.filter(does_not_fit).map_or(0, |(_, shown)| shown.len()) {
-        pieces if pieces == last && !edges.as_flattened().contains(&0) => Err(field.fault(
+        pieces if field.first_cell == 0 && pieces == last && !edges.as_flattened().contains(&0) => Err(field.fault(
             format!("the goal has {pieces} pieces, and the edges name cells 1 to {last}"),
-            "cells are numbered from 0: take 1 off each number",
+            "cells are numbered from 0, unless the file says count-from = 1",
         )),
         pieces => Ok(Shape::graph(pieces.max(last + 1), edges)),
     }

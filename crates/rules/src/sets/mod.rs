@@ -47,6 +47,9 @@ pub fn read_toml(text: &str) -> Result<Definition> {
     let table = Table::root(&document);
     check_format(&table)?;
     let rules = read_rules(&table)?;
+    if let Some(field) = table.get("count-from").filter(|field| !matches!(field.number(), Ok(0 | 1))) {
+        return Err(field.fault("the first cell is number 0 or number 1", "write count-from = 1, or remove the line"));
+    }
     let mut puzzle = (entry(rules).read)(&table)?;
     puzzle.name = table.get("name").map(|field| field.text().map(str::to_owned)).transpose()?;
     if let Some(field) = table.get("metric") {

@@ -8,7 +8,7 @@ use super::Entry;
 use crate::fields::Table;
 use crate::{Definition, Look, Marks, Metric, Presentation, RuleSet, Rules, file, from_to};
 
-const KEYS: &[&str] = &["edges", "centres"];
+const KEYS: &[&str] = &["edges", "centres", "count-from"];
 pub(super) const ENTRY: Entry = Entry {
     keys: KEYS,
     starter: include_str!("slide.toml"),

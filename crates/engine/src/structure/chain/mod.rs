@@ -1,10 +1,12 @@
 //! The order of a permutation group, and membership of it: the Schreier–Sims method.
 
 mod matching;
+mod ranking;
 mod sampled;
 
 use matching::Matching;
 use num_bigint::BigUint;
+pub use ranking::Ranking;
 pub use sampled::{Reachable, Sampled};
 use task::{Error, Piece, Result, Transform};
 

@@ -12,7 +12,7 @@ use task::{Error, Piece, Result, Setting};
 use super::Plan;
 use super::band_pass::{Held, Pass};
 use super::gather::{FEW, LARGEST_SAMPLED, SLACK};
-use super::geometry::{Columns, Geometry};
+use super::geometry::Geometry;
 use crate::machine::{Budget, MESSAGE_WORDS, Reservation, Words};
 use crate::sweep::disk::{Label, PART_WORDS, SavedLayer, Shelf};
 use crate::sweep::{BoardStore, SavedStore, Store};
@@ -177,7 +177,7 @@ impl Bands {
             is_due[offset] |= !std::mem::replace(&mut loaded[offset], true);
         }
         // Older boards do no harm, and cost nothing where whole rows are moved.
-        let drops_older = !matches!(self.geometry.columns, Columns::Narrow(_));
+        let drops_older = !self.geometry.columns.moves_whole_rows();
         let resident = (self.is_resident && chunks == self.own_chunks()).then_some(&self.targets[..]);
         let shelf = &self.shelf;
         let load = |older: &mut Vec<u64>, (offset, words): (usize, &mut [u64])| {
@@ -297,7 +297,7 @@ impl Store for Bands {
 
 impl BoardStore for Bands {
     fn sample(&self, count: usize, budget: &Budget) -> Result<Vec<Vec<Piece>>> {
-        let most = if self.fresh.iter().sum::<u64>() <= LARGEST_SAMPLED { usize::MAX } else { FEW };
+        let most = if self.fresh.iter().sum::<u64>() <= LARGEST_SAMPLED { usize::MAX } else { FEW.max(count) };
         let (mut found, mut words, mut older) = (Vec::<[u64; 2]>::new(), Vec::new(), Vec::new());
         for chunk in self.own_chunks() {
             if found.len() < most && self.fresh[self.blocks_of(chunk..chunk + 1)].iter().any(|&count| count > 0) {

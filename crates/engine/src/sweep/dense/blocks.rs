@@ -5,7 +5,9 @@ use task::{HOLE, Operator, PEG, Piece, Rearranging, Result, Transform};
 use super::Work;
 use super::classes::{ClassSet, set_of};
 use super::factor::{Factor, Varies};
-use super::layout::{Layout, Purpose};
+use super::factors::Factors;
+use super::graph::{Edge, Graph, Successor};
+use super::layout::Purpose;
 use crate::interner::Interner;
 use crate::machine::{Budget, Reservation};
 use crate::structure::Survey;
@@ -32,61 +34,32 @@ struct Mirror {
     digits: [Vec<u8>; 2],
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Edge {
-    pub source: u32,
-    /// The numbers of the actions on the columns and on the rows.
-    pub actions: [u32; 2],
-    pub work: Work,
-}
-
-/// Where one move leads from a block.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(super) struct Successor {
-    pub block: u32,
-    pub actions: [u32; 2],
-}
-
-impl Successor {
-    pub const ILLEGAL: Self = Self { block: u32::MAX, actions: [0; 2] };
-}
-
 /// A board taken apart: its block, and its tuples for the columns and the rows.
 pub(super) type Parts = (usize, [Vec<u8>; 2]);
 
 pub(super) struct Blocks {
-    pub layout: Layout,
+    pub layout: Factors,
     codes: [Code; 256],
     /// The first code of each class's group.
     first_codes: Vec<u8>,
     mirrors: Vec<Mirror>,
     /// Of each class of symmetric blocks, only the least is kept.
     keys: Interner<u8>,
-    /// How many blocks each one stands for.
-    pub weights: Vec<u8>,
-    /// The edges that lead to each block, end to end.
-    edges: Vec<Edge>,
-    edge_starts: Vec<usize>,
-    /// The edges again, by block and move, if the layout is for searches.
-    pub successors: Vec<Successor>,
+    pub graph: Graph,
     pub actions: [Interner<u8>; 2],
     reservation: Option<Reservation>,
 }
 
 impl Blocks {
     /// `None` if there turn out to be too many.
-    pub fn new(layout: Layout, task: &Rearranging, roots: &[Vec<Piece>], budget: &Budget) -> Result<Option<Self>> {
+    pub fn new(layout: Factors, task: &Rearranging, roots: &[Vec<Piece>], budget: &Budget) -> Result<Option<Self>> {
         let (codes, first_codes) = codes(&layout);
         let mut blocks = Self {
             mirrors: mirrors(&layout, task, &first_codes),
             codes,
             first_codes,
             keys: Interner::new(task.cells()),
-            weights: Vec::new(),
-            edges: Vec::new(),
-            edge_starts: vec![0],
-            successors: Vec::new(),
+            graph: Graph::default(),
             actions: [&layout.columns, &layout.rows].map(|factor| Interner::new(factor.action_length())),
             reservation: None,
             layout,
@@ -103,16 +76,6 @@ impl Blocks {
         self.keys.len()
     }
 
-    pub fn edges(&self, block: usize) -> &[Edge] {
-        &self.edges[self.edge_starts[block]..self.edge_starts[block + 1]]
-    }
-
-    /// Notes the work that each edge takes, and puts each block's edges in that order.
-    pub fn sort_edges(&mut self, work: impl Fn([u32; 2]) -> Work) {
-        self.edges.iter_mut().for_each(|edge| edge.work = work(edge.actions));
-        self.edge_starts.windows(2).for_each(|ends| self.edges[ends[0]..ends[1]].sort_by_key(|edge| edge.work));
-    }
-
     fn factors(&self) -> [&Factor; 2] {
         [&self.layout.columns, &self.layout.rows]
     }
@@ -121,7 +84,7 @@ impl Blocks {
         let (block, is_new) = self.keys.add(key);
         if is_new {
             let keeping = self.mirrors.iter().filter(|mirror| mirror.image(key).eq(key.iter().copied())).count();
-            self.weights.push((self.mirrors.len() / keeping) as u8);
+            self.graph.weights.push((self.mirrors.len() / keeping) as u8);
         }
         block
     }
@@ -162,7 +125,7 @@ impl Blocks {
                 }
             }
             if self.layout.purpose == Purpose::Searches {
-                self.successors.resize((block + 1) * moves.len(), Successor::ILLEGAL);
+                self.graph.successors.resize((block + 1) * moves.len(), Successor::ILLEGAL);
             }
             for (index, (step, transform)) in
                 moves.iter().enumerate().filter(|(_, (step, _))| step.is_legal(&occupancy))
@@ -176,17 +139,17 @@ impl Blocks {
                     self.actions[side].add(&action).0 as u32
                 });
                 edges.push(Edge { source, actions, work: Work::ShuffleBits });
-                if let Some(successor) = self.successors.get_mut(block * moves.len() + index) {
+                if let Some(successor) = self.graph.successors.get_mut(block * moves.len() + index) {
                     *successor = Successor { block: source, actions };
                 }
             }
             edges.sort_unstable();
-            edges.dedup();
-            self.edges.append(&mut edges);
-            self.edge_starts.push(self.edges.len());
+            // Two moves that do the same are two ways all the same.
+            edges.dedup_by(|a, b| a == b && self.layout.purpose != Purpose::Paths);
+            self.graph.add_edges(&mut edges);
             block += 1;
         }
-        self.edges.shrink_to_fit();
+        self.graph.shrink_to_fit();
         self.account(budget)
     }
 
@@ -195,8 +158,7 @@ impl Blocks {
         budget.check()?;
         let interned = self.keys.bytes() + self.actions.iter().map(Interner::bytes).sum::<usize>();
         self.reservation = None;
-        let edges = size_of_val(&self.edges[..]) + size_of_val(&self.successors[..]);
-        self.reservation = budget.reserve(interned + edges + self.len() * 9).ok();
+        self.reservation = budget.reserve(interned + self.graph.bytes()).ok();
         Ok(self.reservation.is_some() && self.len() <= self.layout.most_blocks.min(u32::MAX as usize / 2))
     }
 
@@ -305,7 +267,7 @@ fn digit_of(class: usize, set: ClassSet) -> u8 {
 }
 
 /// What each code means, and the first code of each class's group.
-fn codes(layout: &Layout) -> ([Code; 256], Vec<u8>) {
+fn codes(layout: &Factors) -> ([Code; 256], Vec<u8>) {
     let factors = [&layout.columns, &layout.rows];
     let orders = factors.iter().filter(|factor| factor.varies == Varies::Order).map(|factor| factor.classes);
     let groups: Vec<ClassSet> = orders.chain(layout.pairs.iter().map(|(_, pair)| set_of(*pair))).collect();
@@ -329,7 +291,7 @@ fn codes(layout: &Layout) -> ([Code; 256], Vec<u8>) {
     (codes, first_codes)
 }
 
-fn mirrors(layout: &Layout, task: &Rearranging, first_codes: &[u8]) -> Vec<Mirror> {
+fn mirrors(layout: &Factors, task: &Rearranging, first_codes: &[u8]) -> Vec<Mirror> {
     let mirror = |symmetry| {
         let images = layout.classes.images(symmetry, task);
         let mut codes = std::array::from_fn(|code| code as u8);

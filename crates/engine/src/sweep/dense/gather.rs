@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use task::{Piece, Result};
 
-use super::blocks::Edge;
 use super::geometry::{Columns, Geometry};
+use super::graph::Edge;
 use super::{Source, Target, set_bits, short, wide};
 use crate::machine::{Budget, Words, prefetch};
 use crate::sweep::keep_least;
 
 /// Words after the last block, for the kernel that reads and writes rows 16 bytes at a time.
 pub(super) const SLACK: usize = 2;
-/// A last layer of up to so many boards is sampled whole. Of a larger one, only the first few words are.
+/// A last layer of up to so many boards is sampled whole. Of a larger one, only the first few words are,
+/// or as many as there are boards to list.
 pub(super) const LARGEST_SAMPLED: u64 = 100_000;
 pub(super) const FEW: usize = 64;
 
@@ -36,12 +37,13 @@ impl Gatherer {
         target: &Target,
         budget: &Budget,
     ) -> Result<&mut [u64]> {
-        let (Self { found, scratch }, words, actions) = (self, geometry.block_words, &geometry.blocks.actions[0]);
+        let (Self { found, scratch }, words, actions) = (self, geometry.block_words, &geometry.actions);
         match &geometry.columns {
             Columns::Narrow(narrow) => narrow.gather(sources, found, words, &mut scratch.0, budget.instructions),
             Columns::Short(short) => {
                 short.gather(actions, sources, target, &mut found[..words], &mut scratch.1, budget.instructions)
             }
+            Columns::Cosets(cosets) => cosets.gather(sources, target, &mut found[..words], budget.instructions),
             Columns::Wide(wide) => wide.gather(actions, sources, target, (found, &mut scratch.2), budget)?,
         }
         Ok(&mut found[..words])
@@ -54,7 +56,7 @@ impl Geometry {
     pub(super) fn source<'a>(&'a self, edge: &Edge, words: &'a [u64], count: &'a u64) -> Source<'a> {
         (0..Source::PREFETCHED.min(self.block_words)).step_by(8).for_each(|word| prefetch(words, word));
         let rows = self.row_maps.get(edge.actions[1] as usize);
-        Source { words, count, columns: edge.actions[0] as usize, rows, work: edge.work }
+        Source { block: edge.source as usize, words, count, columns: edge.actions[0] as usize, rows, work: edge.work }
     }
 
     /// How many threads take blocks. A very long row is itself shared among them all.
@@ -73,7 +75,7 @@ impl Geometry {
             for board in
                 words.iter().flat_map(|&(word, bits)| set_bits(bits).map(move |bit| self.board(word * 64 + bit)))
             {
-                for symmetry in &self.blocks.layout.symmetries[1..] {
+                for symmetry in &self.symmetries[1..] {
                     keep_least(least, symmetry.apply(&board, &self.task.twists_by_kind), count);
                 }
                 keep_least(least, board, count);

@@ -5,19 +5,24 @@
 //! twists). Two such *factors* give a block its rows and columns. A move takes a whole block to
 //! another, permuting its rows and its columns, so the sweep never ranks a single board.
 //!
-//! `layout` chooses the factors, `blocks` works out the small puzzle, and `table` sweeps it
-//! with the kernel that suits the length of a row: `narrow`, `short` or `wide`.
+//! `factors` chooses them, `blocks` works out the small puzzle, and `table` sweeps it with the kernel that suits
+//! the length of a row: `narrow`, `short` or `wide`. Where the moves reach few of the arrangements, the blocks are
+//! `cosets` of a subgroup instead.
 //! `bands` does the same on disk. `pattern` and `tiles` make the tables that guide a search.
 
 mod band_pass;
 mod bands;
 mod blocks;
 mod classes;
+mod cosets;
 mod factor;
+mod factors;
 mod gather;
 mod geometry;
+mod graph;
 mod layout;
 mod narrow;
+mod paths;
 mod pattern;
 mod plan;
 mod row_maps;
@@ -25,10 +30,9 @@ mod short;
 mod subsets;
 mod table;
 mod tiles;
-mod wide;
-#[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
-mod x86;
+mod vectors;
+mod wide;
 
 pub use bands::Bands;
 pub use layout::Layout;
@@ -51,6 +55,7 @@ enum Work {
 /// A block that leads to the one being worked on.
 #[derive(Clone, Copy)]
 struct Source<'a> {
+    block: usize,
     /// The bitmap from this block's first word to the end of the plane, which has slack.
     words: &'a [u64],
     /// How many boards this block has in that plane.

@@ -14,6 +14,14 @@ pub(super) const MOST_SOURCES: usize = 6;
 /// For each bit of a row, the bit of the source's row that leads to it, or `NOWHERE`.
 pub(super) type Shuffle = [u8; WIDEST];
 
+/// Where each row has a shuffle of its own: the source's row that leads to it, and the number of that shuffle.
+/// Shuffle 0 leaves the columns as they are.
+#[derive(Clone, Copy)]
+pub(super) struct RowStep {
+    pub row: u16,
+    pub shuffle: u16,
+}
+
 /// Byte shuffles give zero for an index with the top bit set.
 pub(super) const NOWHERE: u8 = 0x80;
 
@@ -72,11 +80,9 @@ impl Narrow {
     /// Writes each row of `found`, and perhaps up to 16 bytes of rubbish after the last, from sources whose bits are
     /// shuffled and from those whose bits are not.
     fn gather_rows(&self, sources: [&[Source]; 2], found: &mut [u8], instructions: Instructions) {
-        #[cfg(target_arch = "x86_64")]
-        if super::x86::gather_rows(self, sources, found, instructions) {
+        if super::vectors::gather_rows(self, sources, found, instructions) {
             return;
         }
-        let _ = instructions;
         found.fill(0);
         sources.into_iter().flatten().for_each(|source| self.add_portably(source, found));
     }

@@ -4,9 +4,12 @@
 use task::{Abstraction, Piece, Result};
 use twox_hash::XxHash3_64;
 
-use super::blocks::{Blocks, Successor};
+use super::Table;
+use super::blocks::Blocks;
+use super::factors::Factors;
 use super::geometry::{Columns, Geometry};
-use super::{Layout, Table};
+use super::graph::Successor;
+use super::layout::Purpose;
 use crate::machine::{Budget, Stored, TableName, Words, prefetch};
 use crate::structure::{Survey, Symmetry};
 use crate::sweep::sweep;
@@ -59,7 +62,8 @@ impl PatternTable {
     pub fn new(pattern: &Abstraction, budget: &Budget) -> Result<Option<Self>> {
         let (task, goals) = (&pattern.task, &pattern.goals[..]);
         let survey = Survey::new(task, goals);
-        let layout = Layout::for_searches(task, goals, &survey, &[Symmetry::identity(task)], budget);
+        let layout =
+            Factors::best(task, goals, &survey, &[Symmetry::identity(task)], Purpose::Searches, (None, 1), budget);
         let Some(layout) = layout.filter(|layout| layout.bytes * 2.0 <= budget.free_memory() as f64) else {
             return Ok(None);
         };

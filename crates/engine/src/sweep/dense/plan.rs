@@ -2,9 +2,10 @@
 
 use task::{Piece, Rearranging, Result};
 
-use super::Layout;
 use super::blocks::Blocks;
+use super::cosets::Cosets;
 use super::geometry::Geometry;
+use super::layout::{Division, Layout};
 use crate::machine::Budget;
 use crate::structure::Survey;
 use crate::sweep::fingerprint;
@@ -21,9 +22,16 @@ impl Plan {
         survey: Survey,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let Some(blocks) = Blocks::new(layout, task, roots, budget)? else { return Ok(None) };
-        Geometry::new(blocks, task, roots, survey, budget)
-            .map_or_else(|_| budget.check().map(|()| None), |made| Ok(Some(Self(made))))
+        let made = match layout.division {
+            Division::Cosets(subgroups) => {
+                Cosets::new(subgroups, task, budget).map(|it| Geometry::of_cosets(it, task, survey))
+            }
+            Division::Factors(factors) => match Blocks::new(factors, task, roots, budget)? {
+                Some(blocks) => Geometry::new(blocks, task, roots, survey, budget),
+                None => return Ok(None),
+            },
+        };
+        made.map_or_else(|_| budget.check().map(|()| None), |made| Ok(Some(Self(made))))
     }
 
     /// One level's file, for all the ranks together.
@@ -32,7 +40,7 @@ impl Plan {
     }
 
     pub fn symmetries(&self) -> usize {
-        self.0.blocks.layout.symmetries.len()
+        self.0.symmetries.len()
     }
 
     /// Differs if the bits stand for other boards.

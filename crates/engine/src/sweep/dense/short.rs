@@ -81,11 +81,9 @@ impl Short {
     /// Lists the patterns of the boards in `row`, and counts them.
     #[inline(always)]
     fn list(&self, row: &[u64], listed: &mut [u16], instructions: Instructions) -> usize {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(count) = super::x86::select(&self.patterns, row, listed, instructions) {
+        if let Some(count) = super::vectors::select(&self.patterns, row, listed, instructions) {
             return count;
         }
-        let _ = instructions;
         let mut count = 0;
         for (&word, patterns) in row.iter().zip(self.patterns.as_chunks::<64>().0) {
             for bit in set_bits(word) {

@@ -11,7 +11,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use task::{Piece, Rearranging, Result};
 
 use super::gather::{FEW, Gatherer, LARGEST_SAMPLED, SLACK};
-use super::geometry::{Columns, Geometry};
+use super::geometry::Geometry;
+use super::paths::{Counter, Paths};
 use super::{Layout, Plan, Source, Target};
 use crate::machine::{Budget, Reservation, Words};
 use crate::structure::Survey;
@@ -43,6 +44,10 @@ pub struct Table {
     seen: u64,
     /// Words of the last layer, by their place in the plane.
     newest: Vec<(usize, u64)>,
+    /// So many of those are kept at least, if there are as many.
+    pub listed: usize,
+    /// If paths are counted: the number for each bit of a plane, and the sums of the last layer.
+    paths: Option<(Words, Paths)>,
     /// Kept from layer to layer, since fresh memory is dear on a small table.
     idle_workers: Vec<Worker>,
 }
@@ -74,7 +79,16 @@ impl Table {
             planes[0].is_fresh[word / geometry.block_words] = true;
             newest.push((word, bit));
         }
-        Ok(Self { geometry, planes, depth: 0, seen: roots.len() as u64, newest, idle_workers: Vec::new() })
+        Ok(Self {
+            geometry,
+            planes,
+            depth: 0,
+            seen: roots.len() as u64,
+            newest,
+            listed: 0,
+            paths: None,
+            idle_workers: Vec::new(),
+        })
     }
 
     pub(super) fn into_planes(self) -> (Geometry, [Words; 3]) {
@@ -82,13 +96,34 @@ impl Table {
     }
 
     pub fn symmetries(&self) -> usize {
-        self.geometry.blocks.layout.symmetries.len()
+        self.geometry.symmetries.len()
     }
 
-    /// The depth of `board` modulo three, if the sweep has met it.
-    pub fn depth_modulo_three(&self, board: &[Piece]) -> Option<usize> {
-        let place = self.geometry.place(board)?;
+    /// From now on, counts the shortest move sequences. It holds only the roots, in a layout [for that](Layout::for_paths).
+    pub fn count_paths(&mut self, budget: &Budget) -> Result<()> {
+        let mut numbers = Words::zeroed(self.planes[0].words.len().saturating_mul(64), budget)?;
+        self.newest.iter().for_each(|&(word, bit)| numbers[word * 64 + bit.trailing_zeros() as usize] = 1);
+        self.paths = Some((numbers, Paths { links: self.seen, sequences: self.seen.into(), has_overflowed: false }));
+        Ok(())
+    }
+
+    /// Those of the last layer.
+    pub fn paths(&self) -> Option<Paths> {
+        self.paths.as_ref().map(|&(_, paths)| paths)
+    }
+
+    /// The bit of `board`, unless it plainly cannot be reached.
+    pub fn place(&self, board: &[Piece]) -> Option<usize> {
+        self.geometry.place(board)
+    }
+
+    /// The depth of the board at a place modulo three, if the sweep has met it.
+    pub fn residue(&self, place: usize) -> Option<usize> {
         self.planes.iter().position(|plane| plane.words[place / 64] >> (place % 64) & 1 == 1)
+    }
+
+    pub fn depth_modulo_three(&self, board: &[Piece]) -> Option<usize> {
+        self.residue(self.place(board)?)
     }
 }
 
@@ -99,7 +134,9 @@ struct Known<'a> {
     previous: &'a Plane,
     boards: AtomicU64,
     is_remembered: bool,
-    /// The first block of the earliest work item that added `FEW` words by itself.
+    numbers: Option<&'a [AtomicU64]>,
+    /// How many words to keep of a large layer, and the first block of the earliest work item that added so many by itself.
+    few: usize,
     enough_from: AtomicUsize,
 }
 
@@ -114,6 +151,7 @@ struct WorkItem<'a> {
 /// What one thread holds during a layer.
 struct Worker {
     gatherer: Gatherer,
+    counter: Counter,
     /// The words that it added, if the layer is remembered; and in any case those that may be the first few.
     added: Vec<(usize, u64)>,
     first_added: Vec<(usize, u64)>,
@@ -147,7 +185,8 @@ impl<'a> Known<'a> {
         let (mut sources, mut upcoming) = (Vec::new(), Vec::new());
         let mut upcoming_unseen = self.sources(first, counts[0], &mut upcoming);
         let (mut boards, is_small) = (0, self.is_remembered && self.boards.load(Relaxed) <= LARGEST_SAMPLED);
-        let enough = worker.first_added.len() + if first < self.enough_from.load(Relaxed) { FEW } else { 0 };
+        let enough =
+            worker.first_added.len().saturating_add(if first < self.enough_from.load(Relaxed) { self.few } else { 0 });
         is_fresh.fill(false);
         for (offset, next) in words.chunks_mut(*block_words).enumerate() {
             let (block, unseen) = (first + offset, upcoming_unseen);
@@ -166,6 +205,9 @@ impl<'a> Known<'a> {
             if count > 0 {
                 (counts[offset], is_fresh[offset]) = (counts[offset] + count, true);
                 boards += count * u64::from(blocks.weights[block]);
+                if let Some(numbers) = self.numbers {
+                    worker.counter.count(self.geometry, (block, found), &sources, numbers);
+                }
                 let added = (block * block_words..).zip(found.iter().copied()).filter(|&(_, bits)| bits != 0);
                 if worker.first_added.len() < enough {
                     worker.first_added.extend(added.clone().take(enough - worker.first_added.len()));
@@ -206,11 +248,20 @@ impl Store for Table {
         let geometry = &self.geometry;
         // While few boards are seen, or left to see, a small layer is remembered whole, to sample the hardest from.
         let is_remembered = self.seen.min((geometry.survey.most as u64).saturating_sub(self.seen)) <= LARGEST_SAMPLED;
-        let known =
-            Known { geometry, current, previous, boards: 0.into(), is_remembered, enough_from: usize::MAX.into() };
+        let (numbers, few) = (self.paths.as_mut().map(|(numbers, _)| numbers.shared()), FEW.max(self.listed));
+        let known = Known {
+            geometry,
+            current,
+            previous,
+            boards: 0.into(),
+            is_remembered,
+            numbers,
+            few,
+            enough_from: usize::MAX.into(),
+        };
         let all_words = geometry.blocks.len() * geometry.block_words;
         // A small table is still worth sharing where each board is moved by itself.
-        let task_words = if matches!(geometry.columns, Columns::Narrow(_)) {
+        let task_words = if geometry.columns.moves_whole_rows() {
             WORDS_PER_WORK_ITEM
         } else {
             (all_words / 32).clamp(512, WORDS_PER_WORK_ITEM)
@@ -229,10 +280,16 @@ impl Store for Table {
             if let Some(mut worker) = idle.lock().ok().and_then(|mut idle| idle.pop()) {
                 worker.added.clear();
                 worker.first_added.clear();
+                worker.counter.paths = Paths::default();
                 return Ok(worker);
             }
 
-            Ok(Worker { gatherer: Gatherer::new(geometry, budget)?, added: Vec::new(), first_added: Vec::new() })
+            Ok(Worker {
+                gatherer: Gatherer::new(geometry, budget)?,
+                counter: Counter::default(),
+                added: Vec::new(),
+                first_added: Vec::new(),
+            })
         };
         let workers = budget.share_among(geometry.threads(budget), work_items, new_worker, |worker, work_item| {
             budget.instructions.run(
@@ -244,13 +301,16 @@ impl Store for Table {
         let boards = known.boards.into_inner();
         if boards > 0 {
             (self.depth, self.seen) = (self.depth + 1, self.seen + boards);
+            if let Some((_, paths)) = &mut self.paths {
+                *paths = workers.iter().map(|worker| worker.counter.paths).fold(Paths::default(), Paths::plus);
+            }
             self.newest.clear();
             if is_remembered && boards <= LARGEST_SAMPLED {
                 workers.iter().for_each(|worker| self.newest.extend(&worker.added));
             } else {
                 workers.iter().for_each(|worker| self.newest.extend(&worker.first_added));
                 self.newest.sort_unstable();
-                self.newest.truncate(FEW);
+                self.newest.truncate(few);
             }
         }
         self.idle_workers = workers;

@@ -10,7 +10,7 @@ use super::generator::Generator;
 use crate::definition::cell_fault;
 use crate::fields::{Field, Table};
 use crate::file::string;
-use crate::sizes::{check_cell, check_size};
+use crate::sizes::check_size;
 
 /// Bounds the guards of all the moves together.
 const MOST_GUARDS: usize = 4_000_000;
@@ -164,5 +164,5 @@ impl Bandages {
 
 pub fn read_cells(field: &Field, legend: &Legend) -> Result<Vec<Cell>> {
     let count = legend.row_lengths.iter().sum();
-    field.list()?.iter().map(|cell| check_cell(cell.number()?, count).map_err(|error| error.at(cell.span()))).collect()
+    field.list()?.iter().map(|cell| cell.cell(count)).collect()
 }

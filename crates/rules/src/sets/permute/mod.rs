@@ -28,7 +28,7 @@ use super::Entry;
 use crate::fields::Table;
 use crate::{Definition, Handling, Look, Marks, Metric, Position, Presentation, RuleSet, Rules, file};
 
-const KEYS: &[&str] = &["twists", "lights", "sets", "moves", "glued", "forbidden", "faces"];
+const KEYS: &[&str] = &["twists", "lights", "sets", "moves", "glued", "forbidden", "faces", "count-from"];
 pub(super) const ENTRY: Entry = Entry { keys: KEYS, starter: include_str!("starter.toml"), read };
 /// A button repeats its move at most so often, to find a power that the bandages allow.
 const MOST_REPEATS: usize = 64;

@@ -1,5 +1,7 @@
 //! The `[moves]` table.
 
+use std::ops::Range;
+
 use task::words::{listed, quoted, suggest};
 use task::{Cell, Error, Legend, Result, Set, Transform};
 
@@ -11,7 +13,7 @@ use super::shorthands::{self, Rewrite};
 use crate::Definition;
 use crate::fields::{Field, Table};
 use crate::file::{COMMON_KEYS, key, string};
-use crate::sizes::check_cell;
+use crate::sizes::check_cell_from;
 use crate::text::span_of;
 
 const MOVE_KEYS: [&str; 5] = ["inverse", "one-way", "helper", "holds", "button"];
@@ -81,7 +83,7 @@ fn read_entry(entry: &Field, puzzle: &Definition) -> Result<Vec<Generator>> {
     let sequence = table.get("sequence").map(|field| field.text().map(str::to_owned)).transpose()?;
     let twist = table.get("twist").map(|field| field.number()).transpose()?.unwrap_or((form == "press").into());
     let on_cell = |field: Field| match family.len() {
-        1 => check_cell(field.number()?, puzzle.cells()).map_err(|error| error.at(field.span())),
+        1 => field.cell(puzzle.cells()),
         _ => Err(field.fault("one cell cannot be the button of a family of moves", "give each move a line of its own")),
     };
     let button = table.get("button").map(on_cell).transpose()?;
@@ -159,13 +161,15 @@ struct Cycles {
     rewrite: Rewrite,
     is_used: Vec<bool>,
     open: Vec<(Cell, usize)>,
+    first_cell: usize,
 }
 
 impl Cycles {
-    fn add(&mut self, cell: Cell, twist: usize) -> Result<()> {
-        let cell = check_cell(cell, self.is_used.len())?;
+    /// The `number` counts within `cells`.
+    fn add(&mut self, number: usize, cells: &Range<Cell>, twist: usize) -> Result<()> {
+        let cell = cells.start + check_cell_from(self.first_cell, number, cells.len())?;
         if std::mem::replace(&mut self.is_used[cell], true) {
-            return Err(Error::input(format!("cell {cell} comes twice in one move"))
+            return Err(Error::input(format!("cell {number} comes twice in one move"))
                 .with_help("a cell has one piece, which goes to one place: name it once"));
         }
         self.open.push((cell, twist));
@@ -180,7 +184,8 @@ impl Cycles {
 }
 
 fn cycles(field: &Field, legend: &Legend, cells: usize) -> Result<Rewrite> {
-    let mut cycles = Cycles { rewrite: Rewrite::new(), is_used: vec![false; cells], open: Vec::new() };
+    let mut cycles =
+        Cycles { rewrite: Rewrite::new(), is_used: vec![false; cells], open: Vec::new(), first_cell: field.first_cell };
     if !field.is_list() {
         field.read_text(|text| cycles_from_text(text, legend, &mut cycles))?;
         return Ok(cycles.rewrite);
@@ -190,14 +195,14 @@ fn cycles(field: &Field, legend: &Legend, cells: usize) -> Result<Rewrite> {
             error.with_help("it is a list of cycles, so even one has two pairs of brackets: [[0, 1, 2]]")
         })?;
         for cell in list {
-            cycles.add(cell.number()?, 0).map_err(|error| error.at(cell.span()))?;
+            cycles.add(cell.number()?, &(0..cells), 0).map_err(|error| error.at(cell.span()))?;
         }
         cycles.close();
     }
     Ok(cycles.rewrite)
 }
 
-/// `(0 1 2)(3 4)`. A cell may be followed by `+TWIST`, and a set's name numbers the cells after it from 0.
+/// `(0 1 2)(3 4)`. A cell may be followed by `+TWIST`, and a set's name numbers the cells after it afresh.
 fn cycles_from_text(text: &str, legend: &Legend, cycles: &mut Cycles) -> Result<()> {
     let malformed = |part: &str| {
         Error::input(format!("{} is not cycle notation", quoted(part.trim())))
@@ -224,8 +229,7 @@ fn cycles_from_text(text: &str, legend: &Legend, cycles: &mut Cycles) -> Result<
         {
             let (cell, twist) = word.split_once('+').unwrap_or((word, "0"));
             let (Ok(cell), Ok(twist)) = (cell.parse(), twist.parse::<u8>()) else { return Err(malformed(word)) };
-            let added = check_cell(cell, cells.len()).and_then(|cell| cycles.add(cells.start + cell, twist.into()));
-            added.map_err(|error| error.at(span_of(word, text)))?;
+            cycles.add(cell, &cells, twist.into()).map_err(|error| error.at(span_of(word, text)))?;
         }
         cycles.close();
     }

@@ -6,7 +6,6 @@ use task::{Cell, Error, Lattice, Place, Result, Shape};
 
 use super::generator::check_move_count;
 use crate::fields::{Field, Table};
-use crate::sizes::check_cell;
 
 /// Each piece that a move takes hold of: where from, where to, and its twist on landing.
 pub(super) type Rewrite = Vec<(Cell, Cell, usize)>;
@@ -64,8 +63,7 @@ fn reversals(field: &Field, cells: usize) -> Result<Vec<(String, Rewrite)>> {
         check_move_count(cells - 1, cells)?;
         return Ok((0..cells).map(|last| ((last + 1).to_string(), reversed(0, last))).collect());
     }
-    let (first, last) = first_and_last(field)?;
-    check_cell(last, cells).map_err(|error| error.at(field.span()))?;
+    let (first, last) = first_and_last(field, |end| end.cell(cells))?;
     Ok(vec![(String::new(), reversed(first, last))])
 }
 
@@ -80,10 +78,10 @@ fn presses(field: &Field, shape: &Shape) -> Result<Vec<(String, Rewrite)>> {
     Ok((0..shape.len()).map(press).collect())
 }
 
-fn first_and_last(field: &Field) -> Result<(usize, usize)> {
+fn first_and_last<'a>(field: &Field<'a>, read: impl Fn(&Field<'a>) -> Result<usize>) -> Result<(usize, usize)> {
     let help = "write the first and the last, like [1, 3]";
     let ends = field.list().map_err(|error| error.with_help(help))?;
-    match ends.iter().map(Field::number).collect::<Result<Vec<_>>>()?[..] {
+    match ends.iter().map(read).collect::<Result<Vec<_>>>()?[..] {
         [first, last] if first <= last => Ok((first, last)),
         _ => Err(field.fault(format!("`{}` is not a span", field.key), help)),
     }
@@ -101,7 +99,9 @@ fn blocks(table: &Table, shape: &Shape) -> Result<(Vec<(Span, Span)>, bool)> {
             Some(field) if field.as_text().is_some() => {
                 (0, extent - 1, Some(field.choice(&[("each", size.unwrap_or(1))])?))
             }
-            Some(field) if field.is_list() => first_and_last(field).map(|(first, last)| (first, last, size))?,
+            Some(field) if field.is_list() => {
+                first_and_last(field, Field::number).map(|(first, last)| (first, last, size))?
+            }
             Some(field) => field.number().map(|only| (only, only, size))?,
         };
         if let Some(field) = field.filter(|_| last >= extent) {

@@ -19,8 +19,6 @@ use super::narrow::WIDEST;
 use crate::machine::{Budget, Stored, TableName, prefetch};
 use crate::sweep::set_bits;
 
-#[cfg(target_arch = "x86_64")]
-pub(super) use orders::RowStep;
 pub use placements::{Cells, Placements, SlideGraph};
 
 pub use whole::OneHole;

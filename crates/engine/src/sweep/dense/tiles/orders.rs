@@ -6,20 +6,13 @@
 
 use task::next_arrangement;
 
-use super::super::narrow::{NOWHERE, RowMap, Shuffle, WIDEST};
+use super::super::narrow::{NOWHERE, RowMap, RowStep, Shuffle, WIDEST};
 use crate::machine::Instructions;
 
 const COLUMN_TILES: usize = 5;
 
 /// The bit of an order in its block: its row times 128, plus its column. The goal's is 0.
 pub type Order = u32;
-
-/// What a slide does to a row. Shuffle 0 leaves the columns as they are.
-#[derive(Clone, Copy)]
-pub(in super::super) struct RowStep {
-    pub row: u16,
-    pub shuffle: u16,
-}
 
 pub(super) struct Orders {
     tiles: usize,
@@ -119,11 +112,10 @@ impl Orders {
             return found.iter_mut().zip(source).for_each(|(row, source)| *row |= source);
         }
         let steps = &self.steps[(from * self.tiles + to) * self.rows.len()..][..self.rows.len()];
-        #[cfg(target_arch = "x86_64")]
-        if super::super::x86::gather_orders(source, steps, &self.shuffles, found, instructions) {
+        let (from, to) = (bytemuck::cast_slice(source), bytemuck::cast_slice_mut(found));
+        if super::super::vectors::gather_steps::<2>(from, steps, &self.shuffles, to, instructions) {
             return;
         }
-        let _ = instructions;
         for (row, step) in found.iter_mut().zip(steps) {
             *row |= match (source[usize::from(step.row)], step.shuffle) {
                 (bits @ 0, _) | (bits, 0) => bits,
