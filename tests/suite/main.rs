@@ -42,6 +42,8 @@ mod real_files;
 #[cfg(feature = "cli")]
 mod released;
 #[cfg(feature = "cli")]
+mod research;
+#[cfg(feature = "cli")]
 mod rewriting;
 #[cfg(feature = "cli")]
 mod short_solutions;

@@ -73,11 +73,14 @@ pub fn check(puzzle: &Puzzle, rng: &mut Rng) -> Vec<String> {
         let max_depth = (rng.u8(..5) == 0).then(|| rng.usize(..=all_depths.len()));
         let options = with!(CensusOptions::default(), from: from.clone(),
             max_depth,
-// Backwards, the chains on a large empty board are too many to count.
-            paths: rng.u8(..6) == 0 && (puzzle.cells() <= 64 || puzzle.metric == movespace::Metric::Single));
+            hardest: [0, 5, usize::MAX][rng.usize(..3)],
+            verify: rng.u8(..6) == 0,
+            // Backwards, the chains on a large empty board are too many to count.
+            paths: rng.u8(..4) == 0 && (puzzle.cells() <= 64 || puzzle.metric == movespace::Metric::Single));
         let census = puzzle.census(&options, &limits).unwrap();
         let count = max_depth.map_or(all_depths.len(), |depth| all_depths.len().min(depth + 1));
         assert_eq!(census.depths, all_depths[..count], "{way} {options:?}");
+        assert_eq!(census.verified, options.verify.then_some(true), "{way}");
         let is_whole = count == all_depths.len();
         assert!(
             census.complete == is_whole || (is_whole && max_depth == Some(count - 1) && all_depths[count - 1] > 2_000),
@@ -100,8 +103,10 @@ pub fn check(puzzle: &Puzzle, rng: &mut Rng) -> Vec<String> {
         last.sort();
         last.truncate(options.hardest);
         assert_eq!(census.hardest.iter().map(|board| &board.cells).collect::<Vec<_>>(), last, "{way}");
-        let path = census.path.unwrap();
-        assert_eq!(puzzle.replay(&path.board, &path.moves.join(" ")).unwrap().length, count - 1, "{way}");
+        assert!(census.path.is_some() || options.hardest == 0, "{way}");
+        if let Some(path) = census.path {
+            assert_eq!(puzzle.replay(&path.board, &path.moves.join(" ")).unwrap().length, count - 1, "{way}");
+        }
         census.method
     };
     ways.into_iter().map(check_way).collect()
@@ -121,12 +126,40 @@ const SYMMETRIC: [&str; 2] = ["ranked bitmaps, 2-fold", "hashed layers, 2-fold"]
 
 #[test]
 fn permutations() {
-    check_family(120, puzzles::permute, &STORES);
+    check_family(120, puzzles::permute, &[STORES[0], STORES[1], "ranked cosets"]);
+}
+
+/// Moves that keep blocks of cells together reach few of the arrangements.
+#[test]
+fn wreath_products() {
+    let wreath = |rng: &mut Rng| {
+        let (blocks, size) = [(2, 3), (2, 4), (3, 2), (3, 3), (4, 2), (5, 2)][rng.usize(..6)];
+        let shuffled = |rng: &mut Rng, count: usize| {
+            let mut items = Vec::from_iter(0..count);
+            rng.shuffle(&mut items);
+            items
+        };
+        let cells = shuffled(rng, blocks * size);
+        let goal = Vec::from_iter((0..cells.len()).map(|cell| format!("p{cell}"))).join(" ");
+        let mut text =
+            format!("rules = 'permute'\ngoal = '{goal}'\nmetric = '{}'\n", ["single", "multi"][rng.usize(..2)]);
+        for name in 0..rng.usize(2..=3) {
+            let mut step = task::Transform::identity(cells.len());
+            for (from, to) in shuffled(rng, blocks).into_iter().enumerate() {
+                for (own, other) in shuffled(rng, size).into_iter().enumerate() {
+                    step.send(cells[from * size + own], cells[to * size + other]);
+                }
+            }
+            text += &format!("moves.m{name}.cycles = {:?}\n", step.cycles());
+        }
+        text + &format!("moves.swap.cycles = [{:?}]", &cells[..2])
+    };
+    check_family(20, wreath, &["ranked cosets"]);
 }
 
 #[test]
 fn oriented_sets() {
-    check_family(120, puzzles::twisty, &STORES);
+    check_family(120, puzzles::twisty, &[STORES[0], STORES[1], "ranked cosets"]);
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! What `check` says of an unsolvable board is true of every board that can be reached from it.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
-use movespace::{Board, Limits};
+use movespace::{Board, Invariant, Limits};
 use task::{HOLE, Piece, Task, holes};
 
-use super::for_puzzles;
 use super::reference::search;
+use super::{for_puzzles, puzzles, skip};
 
 /// The numbers in the list that follows `words`.
 fn numbers_after(reason: &str, words: &str) -> Option<Vec<usize>> {
@@ -75,4 +77,48 @@ fn lights_that_switch_together() {
             }
         }
     });
+}
+
+/// An invariant's value, as the manual defines it.
+fn value(invariant: &Invariant, board: &Board, goal: &[Piece]) -> usize {
+    let counted = |piece: Piece| match invariant.counts {
+        "twists" => usize::from(piece.twist),
+        "holes" => usize::from(piece == HOLE),
+        "pegs" => usize::from(piece != HOLE),
+        _ => usize::from(Some(board.legend.label(piece)) == invariant.label.as_deref()),
+    };
+    let home =
+        |&cell: &usize| invariant.inversions_among.iter().position(|&it| goal[it].kind == board.cells[cell].kind);
+    let homes = Vec::from_iter(invariant.inversions_among.iter().map(home));
+    let inversions: usize = (0..homes.len()).map(|at| homes[..at].iter().filter(|&&it| it > homes[at]).count()).sum();
+    let sum: usize = board.cells.iter().zip(&invariant.weights).map(|(&piece, weight)| counted(piece) * weight).sum();
+    (sum + inversions) % invariant.modulus
+}
+
+#[test]
+fn no_move_changes_the_evidence() {
+    let mut kinds = BTreeSet::new();
+    for_puzzles(300, puzzles::any, |puzzle, rng| {
+        let Some(goal) = puzzle.goal() else { return skip() };
+        let mut board = puzzle.start().unwrap_or(&goal).clone();
+        puzzle.legend.sets.iter().for_each(|set| rng.shuffle(&mut board.cells[set.cells.clone()]));
+        for piece in &mut board.cells {
+            piece.twist = rng.u8(..puzzle.legend.kinds[usize::from(piece.kind)].twists);
+        }
+        let task = puzzle.single_task(&puzzle.legend);
+        let Some(reached) = search(&task, std::slice::from_ref(&board.cells), |_| false) else { return skip() };
+        for invariant in puzzle.solver(&Limits::default()).check(&board).unwrap().evidence {
+            assert_ne!(invariant.board, invariant.goal);
+            assert_eq!(value(&invariant, &goal, &goal.cells), invariant.goal, "{invariant:?}");
+            for other in reached.keys() {
+                assert_eq!(
+                    value(&invariant, &board.with_cells(other.clone()), &goal.cells),
+                    invariant.board,
+                    "{invariant:?}"
+                );
+            }
+            kinds.insert((invariant.counts, !invariant.inversions_among.is_empty()));
+        }
+    });
+    assert_eq!(Vec::from_iter(kinds), [("holes", true), ("pegs", false), ("pieces", false), ("twists", false)]);
 }

@@ -156,7 +156,7 @@ impl Method for BreadthFirst {
             attempt.work.method += " past dead boards";
             match (&mut sweeps, dead_ends.filters()) {
                 (Sweeps::One(outward), [forwards, _]) => outward.set_filter(forwards),
-                (Sweeps::Two(meeting), filters) => meeting.set_filters(filters),
+                (Sweeps::Two(meeting), filters) => meeting.set_filters(filters.map(Some)),
             }
         }
         let dag = match &mut sweeps {

@@ -39,9 +39,9 @@ impl Meeting {
     }
 
     /// What the sweeps from the board and from the goal keep from now on. It then serves only that board.
-    pub fn set_filters(&mut self, [forwards, backwards]: [Filter; 2]) {
-        self.filter = Some(forwards);
-        self.from_goal.set_filter(Some(backwards));
+    pub fn set_filters(&mut self, [forwards, backwards]: [Option<Filter>; 2]) {
+        self.filter = forwards;
+        self.from_goal.set_filter(backwards);
     }
 
     /// The shortest solutions. `length` is theirs, where all solutions have one length.

@@ -18,6 +18,7 @@ mod method;
 mod options;
 mod outlook;
 mod outward;
+mod pagodas;
 mod pegs;
 mod phases;
 mod planner;

@@ -6,6 +6,7 @@ use task::{Goal, Jumping, PEG, Piece, Result, Statement, Task};
 
 use super::beam::{Beam, Judge};
 use super::outward::Outward;
+use super::pagodas;
 use super::solution_dag::SolutionDag;
 use super::{
     Attempt, Closest, EXHAUSTED, Evidence, Meeting, Method, Miss, Route, Share, Shortest, Standing, Strength, Walk,
@@ -142,14 +143,17 @@ impl<'a> PegSearch<'a> {
         let forwards = Expander::new(Task::clone(&self.task), Arc::clone(keys), self.budget)?;
         let winning = match self.goals()? {
             Some((goals, jumps)) if matches!(&goals[..], [goal] if goal.iter().zip(self.start).all(|(a, b)| a != b)) => {
-                self.winning_by_halves(forwards, jumps).map_err(|error| Miss::Stopped(error, jumps))
+                self.winning_by_halves(forwards, &goals, jumps).map_err(|error| Miss::Stopped(error, jumps))
             }
-            Some((goals, jumps)) => Meeting::new(forwards, &goals, self.budget)?.dag(
-                &mut Attempt::new(self.start),
-                Some(jumps),
-                |_, _| true,
-                self.budget,
-            ),
+            Some((goals, jumps)) => {
+                let (starts, backwards) = ([self.start.to_vec()], self.task.reversed());
+                let mut meeting = Meeting::new(forwards, &goals, self.budget)?;
+                meeting.set_filters([
+                    pagodas::filter(&self.task, keys, [&starts, &goals], jumps / 2, self.budget),
+                    pagodas::filter(&backwards, keys, [&goals, &starts], jumps / 2, self.budget),
+                ]);
+                meeting.dag(&mut Attempt::new(self.start), Some(jumps), |_, _| true, self.budget)
+            }
             None => return self.winning_at_any_depth(forwards),
         };
         match winning {
@@ -161,9 +165,11 @@ impl<'a> PegSearch<'a> {
 
     /// Exchanging pegs and holes plays a game backwards. So where the goal is the complement of the
     /// start, the second half of every solution is the complement of some first half.
-    fn winning_by_halves(&self, forwards: Expander, jumps: usize) -> Result<Option<SolutionDag>> {
+    fn winning_by_halves(&self, forwards: Expander, goals: &[Vec<Piece>], jumps: usize) -> Result<Option<SolutionDag>> {
         let (budget, keys) = (self.budget, &forwards.keys);
-        let mut layers = Layers::new(forwards.clone(), &[self.start.to_vec()], true, budget)?;
+        let starts = [self.start.to_vec()];
+        let filter = pagodas::filter(&self.task, keys, [&starts, goals], jumps / 2, budget);
+        let mut layers = Layers::new(forwards.clone(), &starts, true, budget)?.with_filter(filter);
         while layers.depth() < jumps.div_ceil(2) {
             budget.enter_depth(layers.depth() + 1);
             if !layers.grow(budget)? {

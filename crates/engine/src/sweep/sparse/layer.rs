@@ -12,6 +12,7 @@ use crate::machine::{Budget, Reservation, Words, prefetch};
 
 const KEYS_PER_WORK_ITEM: usize = 1 << 12;
 const KEYS_PER_BUCKET: usize = 2;
+const WINDOW: usize = 5;
 /// What a shard takes besides its keys, which adds up in a sweep of very many small layers.
 const SHARD_OVERHEAD: usize = 320;
 
@@ -55,7 +56,14 @@ impl Layer {
 
     /// The keys of all the runs together.
     pub fn of_runs(words: usize, runs: &[Run], budget: &Budget) -> Result<Self> {
-        Ok(Self::collect(words, runs, |_| true, budget)?.0)
+        let length: usize = runs.iter().map(|run| run.keys.len()).sum();
+        let collector = Collector::new(words, length / words, budget)?;
+        let threads = if collector.shard_bits == 0 { 1 } else { budget.threads };
+        let add = |held: &mut _, run: &Run| collector.add(&run.keys, held, budget);
+        for mut held in budget.share_among(threads, runs.iter(), || Ok(collector.held()), add)? {
+            collector.flush(&mut held, 0, budget)?;
+        }
+        Ok(Self::finish(collector, words, |_| true, budget)?.0)
     }
 
     /// The keys of all these layers, of which there is at least one.
@@ -67,26 +75,6 @@ impl Layer {
         };
         let expected = layers.iter().map(|layer| layer.len()).sum();
         Self::of_reads(layers[0].words, expected, work_items.len(), &read, &|_| true, budget)
-    }
-
-    fn collect(
-        words: usize,
-        runs: &[Run],
-        keep: impl Fn(&[u64]) -> bool + Sync,
-        budget: &Budget,
-    ) -> Result<(Self, usize)> {
-        let length: usize = runs.iter().map(|run| run.keys.len()).sum();
-        let collector = Collector::new(words, length / words, budget)?;
-        let threads = if collector.shard_bits == 0 { 1 } else { budget.threads };
-        for mut held in budget.share_among(
-            threads,
-            runs.iter(),
-            || Ok(collector.held()),
-            |held, run| collector.add(&run.keys, held, budget),
-        )? {
-            collector.flush(&mut held, 0, budget)?;
-        }
-        Self::finish(collector, words, keep, budget)
     }
 
     /// The keys that `keep` accepts, of about `expected` distinct ones that `read` gives in so many `reads`.
@@ -119,7 +107,8 @@ impl Layer {
     ) -> Result<(Self, usize)> {
         let expected = (self.len() as f64 * growth) as usize;
         if let Some(sieve) = PegSieve::new(self, expander, expected, budget) {
-            return Self::collect(self.words, &sieve.children(self, expander, budget)?, keep, budget);
+            let (runs, distinct) = sieve.children(self, expander, keep, budget)?;
+            return Ok((Self::of_runs(self.words, &runs, budget)?, distinct));
         }
         let collector = Collector::new(self.words, expected, budget)?;
         let work = |(children, held): &mut (Children, _), parents: &[u64]| {
@@ -333,9 +322,15 @@ impl Shard {
     #[inline(always)]
     fn search(&self, bucket: usize, key: &[u64]) -> Option<usize> {
         let (start, end) = (self.starts[bucket] as usize, self.starts[bucket + 1] as usize);
+        // Nothing predicts a bucket's length or a hit. Nearly all buckets fit a window that takes no branch.
+        if let (&[word], Some(window)) = (key, self.keys.get(start..start + WINDOW))
+            && end - start <= WINDOW
+        {
+            let hits = window.iter().rev().fold(0u32, |hits, &other| hits << 1 | u32::from(other == word));
+            return (hits != 0).then_some(self.first + start + hits.trailing_zeros() as usize);
+        }
         let keys = &self.keys[start * key.len()..end * key.len()];
         let found = match *key {
-            [word] => keys.iter().position(|&other| other == word),
             [high, low] => keys.as_chunks().0.iter().position(|&other| other == [high, low]),
             _ => keys.chunks_exact(key.len()).position(|other| other[0] == key[0] && other.iter().eq(key)),
         };

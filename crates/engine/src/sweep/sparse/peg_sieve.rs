@@ -92,8 +92,14 @@ impl PegSieve {
         })
     }
 
-    /// The distinct children of `layer`, in runs.
-    pub fn children(&self, layer: &Layer, expander: &Expander, budget: &Budget) -> Result<Vec<Run>> {
+    /// The distinct children of `layer` that `keep` accepts, in runs, and how many there were in all.
+    pub fn children(
+        &self,
+        layer: &Layer,
+        expander: &Expander,
+        keep: impl Fn(&[u64]) -> bool + Sync,
+        budget: &Budget,
+    ) -> Result<(Vec<Run>, usize)> {
         // Each thread has a bitmap of its own, which is cheaper than sharing one.
         let new_state = || Ok((Children::default(), Words::zeroed(self.words, budget)?));
         let states = layer.for_each_batch(
@@ -108,9 +114,14 @@ impl PegSieve {
         )?;
         let bitmaps: Vec<&[u64]> = states.iter().map(|(_, bitmap)| &bitmap[..]).collect();
         let length = budget.grain(1024);
-        budget.map((0..self.starts.len()).step_by(length), |first| {
-            Run::new(self.marked(first..self.starts.len().min(first + length), &bitmaps), budget)
-        })
+        let runs = budget.map((0..self.starts.len()).step_by(length), |first| {
+            let mut keys = self.marked(first..self.starts.len().min(first + length), &bitmaps);
+            let distinct = keys.len();
+            keys.retain(|&key| keep(&[key]));
+            Ok((Run::new(keys, budget)?, distinct))
+        })?;
+        let distinct = runs.iter().map(|run| run.1).sum();
+        Ok((runs.into_iter().map(|run| run.0).collect(), distinct))
     }
 
     fn mark(&self, keys: &mut [u64], bitmap: &mut [u64]) {

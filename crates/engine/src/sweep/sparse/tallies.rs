@@ -88,7 +88,7 @@ impl Tallies {
         sum: &mut Sum,
     ) {
         let (known, limbs) = (&self.numbers[..], numbers.len() / sum.children.ends.len());
-        sum.indices.iter().flatten().for_each(|index| prefetch(known, index * self.limbs));
+        sum.indices.iter().for_each(|index| prefetch(known, index.unwrap_or(0) * self.limbs));
         let mut start = 0;
         for ((parent, number), &end) in
             parents.chunks(keys.words()).zip(numbers.chunks_mut(limbs)).zip(&sum.children.ends)
@@ -96,6 +96,12 @@ impl Tallies {
             let weight = by_width!(keys.words(), WIDTH => keys.weight::<WIDTH>(parent, &mut sum.scratch));
             if is_end(parent) {
                 number[0] = 1;
+            } else if let ([number], [_, ..]) = (&mut *number, known) {
+                // A move that leads nowhere adds zero, which spares a branch that nothing predicts.
+                for index in &sum.indices[start..end] {
+                    *number += known[index.unwrap_or(0) * self.limbs] * u64::from(index.is_some());
+                    sum.links += weight * u64::from(index.is_some());
+                }
             } else {
                 for index in sum.indices[start..end].iter().flatten() {
                     add_multiple(number, &known[index * self.limbs..][..self.limbs], 1);
