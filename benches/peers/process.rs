@@ -1,10 +1,13 @@
 //! Times whole processes.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::time::Instant;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+/// A run that takes longer is ended.
+const TIME_LIMIT: Duration = Duration::from_secs(240);
 
 pub struct Run {
     pub seconds: f64,
@@ -12,6 +15,12 @@ pub struct Run {
     pub bytes: Option<u64>,
     /// Standard output and standard error together.
     pub output: String,
+}
+
+impl Run {
+    pub fn was_ended(&self) -> bool {
+        self.seconds >= TIME_LIMIT.as_secs_f64()
+    }
 }
 
 /// The median of nine runs, or of as many as start within ten seconds.
@@ -31,17 +40,18 @@ pub fn measure_with_input(command: impl Fn() -> Command, input: Option<&Path>) -
 }
 
 fn run_once(mut command: Command, input: Option<&Path>) -> std::io::Result<Run> {
-    let (mut reader, writer) = std::io::pipe()?;
+    let (reader, writer) = std::io::pipe()?;
     command
         .stdin(input.map(File::open).transpose()?.map_or_else(Stdio::null, Stdio::from))
         .stdout(writer.try_clone()?)
         .stderr(writer);
     let began = Instant::now();
-    let child = command.spawn()?;
+    let mut child = command.spawn()?;
     // The command holds the pipe open too.
     drop(command);
-    let mut output = String::new();
-    reader.read_to_string(&mut output)?;
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || sender.send(std::io::read_to_string(reader)));
+    let output = receiver.recv_timeout(TIME_LIMIT).unwrap_or_else(|_| child.kill().map(|()| String::new()))?;
     let bytes = wait(child)?;
     Ok(Run { seconds: began.elapsed().as_secs_f64(), bytes, output })
 }

@@ -113,7 +113,7 @@ impl Bench<'_> {
             print_row(
                 "Building the 8+7 tables",
                 &self.ours(&["cache", "build", "tiles:4x4", "--goal", "blank-first"], true)?,
-                peer.as_ref(),
+                None,
             );
             self.solve_korf("Korf's 100, with those", length, false, peer.as_ref())?;
         }

@@ -15,9 +15,6 @@ use super::watch::{Watch, usual_cache};
 use crate::{Error, Result};
 
 #[derive(Args)]
-#[command(
-    after_help = "MOVESPACE_CACHE names the folder, and MOVESPACE_CACHE_SIZE the most that it holds [default: 4G]."
-)]
 pub(super) struct Arguments {
     #[command(subcommand)]
     action: Option<CacheAction>,

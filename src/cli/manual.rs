@@ -24,7 +24,6 @@ complete -F _movespace_with_puzzles -o filenames -o bashdefault -o default moves
 "#;
 
 #[derive(Args)]
-#[command(after_help = "Load it when the shell starts, as with: source <(movespace completions bash)")]
 pub(super) struct Completions {
     /// The shell
     shell: Shell,
@@ -56,6 +55,7 @@ pub(super) fn page(command: clap::Command, output: &mut Output) -> Done<Exit> {
         Roff::new().text([bold(usage.trim_start_matches("Usage: "))]).to_writer(&mut parts)?;
         man.render_description_section(&mut parts)?;
         man.render_options_section(&mut parts)?;
+        command.get_after_help().map_or(Ok(()), |_| man.render_extra_section(&mut parts))?;
         let paragraphs = String::from_utf8_lossy(&parts);
         let paragraphs = paragraphs.lines().map(|line| if line.starts_with(".SH") { ".PP" } else { line });
         let title = command.get_bin_name().unwrap_or_default().trim_start_matches("movespace ");

@@ -53,6 +53,10 @@ Examples:
 
 Exit codes: 0 answered, 1 no solution, 2 bad input, 3 at a limit, 4 the system failed, 130 Ctrl-C.";
 
+fn examples(lines: &[&str]) -> String {
+    lines.iter().fold("Examples:".into(), |text, line| format!("{text}\n  movespace {line}"))
+}
+
 /// Exact answers for move puzzles: twisty puzzles, sliding tiles and blocks, stacks and peg solitaire.
 #[derive(Parser)]
 #[command(name = "movespace", version, after_help = EXAMPLES, max_term_width = 100)]
@@ -67,54 +71,83 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Count the boards at each distance, and show the hardest
+    #[command(after_help = examples(&["census tactile", "census pancake:4..8 --format csv"]))]
     Census(census::Arguments),
     /// Find a shortest solution, or with --quick a short one
+    #[command(after_help = examples(&["solve tiles \"8 6 7/2 5 4/3 0 1\"", "solve cube --scramble \"R U F2 L\""]))]
     Solve(solve::Arguments),
     /// Count the shortest solutions; for pegs, all solutions
+    #[command(after_help = examples(&["count golf-tee --empty 3"]))]
     Count(Question),
     /// Play moves from a board, and show each board on the way
+    #[command(after_help = examples(&["replay tiles \"1 2 3/4 0 6/7 5 8\" \"U L\""]))]
     Replay(replay::Arguments),
     /// Say whether a board can be solved, and why
+    #[command(after_help = examples(&["check tiles \"1 2 3/4 5 6/8 7 0\""]))]
     Check(Question),
     /// Count the sets of boards that can reach each other, and name the group
+    #[command(after_help = examples(&["components tiles:4x4"]))]
     Components(Whole),
     /// Tabulate several puzzles, or a whole family: their components, or how they play
+    #[command(after_help = examples(&["tabulate pancake:3..7 --depth", "tabulate hanoi:3..5 --design"]))]
     Tabulate(tabulate::Arguments),
     /// Tabulate how several algorithms and heuristics fare on a list of boards
+    #[command(after_help = examples(&["compare tiles \"0 1 3/4 2 5/7 8 6\" --algorithm a-star,greedy"]))]
     Compare(compare::Arguments),
     /// List the puzzles with one hole on small graphs
+    #[command(after_help = examples(&["graphs --vertices 3..5"]))]
     Graphs(graphs::Arguments),
     /// Write the graph of boards and moves as DOT, GraphML, CSV or text
+    #[command(after_help = examples(&["export tiles:2x2 --format dot"]))]
     Export(export::Arguments),
     /// Let a player who does not think ahead play many games
+    #[command(after_help = examples(&["simulate golf-tee --runs 10000"]))]
     Simulate(simulate::Arguments),
     /// Measure how hard a board is, or each level of a pack
+    #[command(after_help = examples(&["rate klotski"]))]
     Rate(Question),
     /// Draw solvable levels, and write a pack of them
+    #[command(after_help = examples(&["generate tiles:3x3 --depth 12 --count 5", "generate hanoi:4 --curve --count 8 --pack levels.toml"]))]
     Generate(generate::Generate),
     /// Check every level of a pack, and list them
+    #[command(after_help = examples(&["pack levels.toml"]))]
     Pack(generate::Check),
     /// Write one web page about a puzzle or a pack
+    #[command(after_help = examples(&["report tiles:2x3 -o report.html"]))]
     Report(report::Arguments),
     /// Play a puzzle or a pack in the browser
+    #[command(after_help = examples(&["play", "play mine.toml"]))]
     Play(play::Play),
     /// Write a puzzle or a pack as a static site
+    #[command(after_help = examples(&["publish levels.toml -o site"]))]
     Publish(play::Publish),
     /// List the built-in puzzles
+    #[command(after_help = examples(&["list"]))]
     List,
     /// Print a puzzle as a puzzle file, for twsearch or GAP, or as a picture
+    #[command(after_help = examples(&["show tactile", "show tactile --format picture"]))]
     Show(catalogue::Show),
     /// Write a commented puzzle file to start from
+    #[command(after_help = examples(&["new mine.toml --rules blocks"]))]
     New(catalogue::New),
     /// List, build or clear the tables that are kept on disk
+    ///
+    /// MOVESPACE_CACHE names their folder, and MOVESPACE_CACHE_SIZE the most that it holds [default: 4G].
+    #[command(after_help = examples(&["cache list"]))]
     Cache(cache::Arguments),
     /// Solve and generate sliding-tile files in the manner of dolovnyak/n-puzzle
+    #[command(after_help = examples(&["npuzzle --generate 3"]))]
     Npuzzle(npuzzle::Arguments),
     /// Print the script that completes these commands in a shell
+    ///
+    /// Load it when the shell starts, as with: source <(movespace completions bash)
+    #[command(after_help = examples(&["completions bash"]))]
     Completions(manual::Completions),
     /// Print the manual page, for `man -l -`
+    #[command(after_help = examples(&["manual"]))]
     Manual,
     /// Print the JSON Schema of a puzzle file, for editors
+    #[command(after_help = examples(&["schema"]))]
     Schema,
 }
 

@@ -11,6 +11,7 @@ use crate::json::{answer, objects};
 fn a_census_has_its_fields() {
     let census = answer("census pancake:3 --paths", 0);
     let expected = json!({
+        "version": env!("CARGO_PKG_VERSION"), "fingerprint": "14df382de846aa1c", "method": "hashed layers",
         "states": 6, "max_depth": 3, "complete": true, "depths": [1, 2, 2, 1],
         "minimal_trees": [1, 2, 2, 2], "shortest_sequences": ["1", "2", "2", "2"],
         "hardest": ["1 3 2"], "path": {"board": "1 3 2", "moves": ["flip2", "flip3", "flip2"]},

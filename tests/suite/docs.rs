@@ -4,7 +4,7 @@
 //! each `$ movespace` line is run, and the lines under it must appear in its output, in order.
 //! `…` stands for any lines, or for the rest of one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::common::{Done, Folder};
 
@@ -27,6 +27,7 @@ fn check_page(path: &Path) -> usize {
         }
         for example in block.strip_prefix("console").unwrap_or_default().split("\n$ movespace ").skip(1) {
             let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
+            assert!(!line.split('"').skip(1).step_by(2).any(|it| it.contains('$')), "a shell would expand {line}");
             let Done { code, stdout, stderr } = folder.run_with_shared_tables(line);
             let output = stdout + &stderr;
             let mut lines = output.lines();
@@ -42,13 +43,50 @@ fn check_page(path: &Path) -> usize {
     commands
 }
 
-#[test]
-fn the_readme() {
-    assert!(check_page(Path::new("README.md")) > 0);
+fn pages() -> Vec<PathBuf> {
+    let pages = std::fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
+    pages.filter(|page| page.extension().unwrap() == "md").chain(["README.md".into()]).collect()
 }
 
 #[test]
-fn the_manual() {
-    let pages = std::fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
-    assert!(pages.filter(|page| page.extension().unwrap() == "md").map(|page| check_page(&page)).sum::<usize>() > 10);
+fn the_examples_print_what_they_show() {
+    assert!(pages().iter().map(|page| check_page(page)).sum::<usize>() > 100);
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let anchor = |line: &str| {
+        let title = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        Some(title.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', ""))
+    };
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_anchor =
+                || std::fs::read_to_string(&target).unwrap().lines().filter_map(anchor).any(|own| own == wanted);
+            assert!(target.exists() && (wanted.is_empty() || has_anchor()), "{}: {link}", page.display());
+        }
+    }
+}
+
+#[test]
+fn every_command_has_a_row_in_the_manual_and_an_example_that_works() {
+    let (folder, manual) = (Folder::new(), std::fs::read_to_string("docs/commands.md").unwrap());
+    let help = folder.run("--help").stdout;
+    let lines = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands = Vec::from_iter(lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()));
+    assert!(commands.len() > 20);
+    for command in commands.into_iter().filter(|command| !["", "help"].contains(command)) {
+        assert!(manual.contains(&format!("\n| [`{command}`](")), "{command}");
+        let help = folder.run(&format!("{command} --help")).stdout;
+        let examples = help.split_once("Examples:\n").unwrap().1.lines();
+        // The first never ends, and the second needs a build with WebAssembly.
+        for example in examples.filter(|_| !["play", "publish"].contains(&command)) {
+            let done = folder.run(example.strip_prefix("  movespace ").unwrap());
+            assert!(done.code < 2, "{example}: {}", done.stderr);
+        }
+    }
 }

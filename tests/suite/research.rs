@@ -30,7 +30,7 @@ fn every_cell_of_a_file_counts_from_the_same_number() {
         let [a, b, c, d] = [0, 1, 2, 3].map(|cell| cell + first);
         [
             format!("rules = 'slide'\ngoal = '1 2 3 0'\nedges = [[{a}, {b}], [{b}, {c}], [{c}, {a}], [{c}, {d}]]\nlayout = [{d}, {c}, {b}, {a}]"),
-            format!("rules = 'permute'\ngoal = 'a b c d'\nglued = [[{a}, {b}]]\nmoves.r.reverse = [{b}, {d}]\nmoves.s = {{ cycles = '({a} {c})({b} {d})', button = {d} }}"),
+            format!("rules = 'permute'\ngoal = 'a b c d'\nforbidden = [{{ cells = [{a}], pieces = 'd' }}]\nmoves.r.reverse = [{b}, {d}]\nmoves.s = {{ cycles = '({a} {c})({b} {d})', button = {d} }}"),
         ]
         .map(|text| {
             let puzzle = movespace::Puzzle::from_toml(&format!("count-from = {first}\n{text}")).unwrap();

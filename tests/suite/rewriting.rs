@@ -12,6 +12,23 @@ fn reason(puzzle: &Puzzle, board: &str) -> String {
 }
 
 #[test]
+fn some_of_the_moves_are_the_puzzle_without_the_others() {
+    let start = "rules = 'rewrite'\nstart = '..../.$@./....'\ngoal = '$???/????/????'\n[moves]\n\
+        walk = { from = '@ .', to = '. @' }\npush = { from = '@ $ .', to = '. @ $' }\n";
+    let all = Puzzle::from_toml(&format!("{start}pull = {{ from = '$ @ .', to = '. $ @' }}")).unwrap();
+    let depths = |puzzle: &Puzzle| puzzle.census(&CensusOptions::default(), &Limits::default()).unwrap().depths;
+    let (chosen, written) = (all.clone().with_moves(&["push", "walk"]).unwrap(), Puzzle::from_toml(start).unwrap());
+    assert_eq!(
+        (depths(&chosen), chosen.to_toml()),
+        (depths(&written), written.with_moves(&["walk", "push"]).unwrap().to_toml())
+    );
+    assert_ne!(depths(&chosen), depths(&all));
+    assert!(all.with_moves(&["wlak"]).unwrap_err().to_string().contains("`walk`"));
+    let walking = Puzzle::load("sokoban").unwrap().with_moves(&["walk"]).unwrap();
+    assert_eq!(reason(&walking, ROOM), "no piece can move");
+}
+
+#[test]
 fn xsb_in_every_spelling() {
     let sokoban = Puzzle::load("sokoban").unwrap();
     for text in [

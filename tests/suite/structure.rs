@@ -61,7 +61,7 @@ fn a_family_is_tabulated_and_a_bad_member_does_not_stop_it() {
     let done = Folder::new().run("tabulate hex-triangle:2..3,holes=2..3 --diameter --format csv");
     let lines: Vec<&str> = done.stdout.lines().collect();
     assert_eq!((done.code, lines.len()), (2, 5), "{}", done.stderr);
-    assert_eq!(lines[3], "\"hex-triangle:3,holes=2\",6,360,144,24,9,trivial,3");
+    assert_eq!(lines[3], "\"hex-triangle:3,holes=2\",6,360,144,24,9,trivial,3,3,2");
 }
 
 #[test]

@@ -104,7 +104,10 @@ export async function blankPage(test, options = {}) {
       : chromium.launch({ executablePath: browserPath }));
     endings.push(() => browser.close());
   }
-  const context = await browser.newContext({ ...(process.env.FIREFOX ? { colorScheme: null } : { reducedMotion: "reduce" }), ...options });
+  const context = await browser.newContext({
+    ...(process.env.FIREFOX ? { colorScheme: null } : { reducedMotion: "reduce" }),
+    ...options,
+  });
   const [page, errors] = [await context.newPage(), []];
   page.setDefaultTimeout(Number(process.env.PATIENCE ?? 30000));
   page.on("pageerror", (error) => errors.push(error.message));

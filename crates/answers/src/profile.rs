@@ -37,7 +37,7 @@ pub struct Trial {
 }
 
 fn rounded(number: f64, digits: i32) -> f64 {
-    (number * 10f64.powi(digits)).round() / 10f64.powi(digits)
+    (number * 10f64.powi(digits)).round() / 10f64.powi(digits) + 0.0
 }
 
 #[doc(hidden)]

@@ -18,7 +18,7 @@ pub fn to_gap(puzzle: &Definition) -> Result<String> {
     let mut text = format!("# {}\n", printable(puzzle.name.as_deref().unwrap_or("A puzzle").chars()));
     text += match twists.iter().any(|&count| count > 1) {
         true => "# Each cell has a point for each twist, in order.\n",
-        false => "# Point n is cell n - 1.\n",
+        false => "# The points are the cells, counted from 1.\n",
     };
     text += "G := Group([\n";
     for (index, (name, operator)) in moves.iter().enumerate() {

@@ -108,6 +108,10 @@ impl Run<'_> {
         }
         shelf.record.layout = layout.as_ref().map(Layout::id);
         let name = layout.as_ref().map_or("", Layout::name);
+        if let Some(layout) = layout.as_ref().filter(|_| shelf.is_new()) {
+            // The plan of a huge census takes minutes, so a disk that is plainly too small is refused before it.
+            self.check_room(3.0 / 8.0 * survey.least / layout.symmetries() as f64, "more than ", &shelf)?;
+        }
         let plan = layout.map(|layout| Plan::new(layout, task, &self.roots, survey, budget)).transpose()?.flatten();
         budget.expect(
             (options.max_depth.is_none() && !options.up_to_symmetry && bounds.1 < 1e18)
@@ -144,28 +148,27 @@ impl Run<'_> {
         self.sweep_saved(Buckets::new(expander, filter, shelf))
     }
 
-    fn announce(&self, Needs { memory, least_disk, disk }: Needs, shelf: &Shelf) -> Result<()> {
-        let (folder, ranks) = (shelf.path(), self.options.team.size());
+    /// `bound` says how the `disk` that is needed is meant.
+    fn check_room(&self, disk: f64, bound: &str, shelf: &Shelf) -> Result<()> {
         // Temporary files are on each rank's own machine.
-        let share = if self.options.work_dir.is_some() { 1.0 } else { 1.0 / ranks as f64 };
+        let share = if self.options.work_dir.is_some() { 1.0 } else { 1.0 / self.options.team.size() as f64 };
+        let Some(room) = shelf.room().filter(|&room| disk * share > room as f64) else { return Ok(()) };
+        let (need, folder, room) = (bytes(disk.min(1e18)), shelf.path(), bytes(room as f64));
+        Err(Error::limit(format!("this census needs {bound}{need} of disk, and {} has {room}", folder.display()))
+            .with_advice(
+                "make room, name another {}, or count the first layers with {}",
+                [Setting::WorkDir, Setting::MaxDepth],
+            ))
+    }
+
+    fn announce(&self, Needs { memory, least_disk, disk }: Needs, shelf: &Shelf) -> Result<()> {
+        self.check_room(least_disk, if least_disk < disk { "more than " } else { "" }, shelf)?;
+        let (folder, ranks) = (shelf.path(), self.options.team.size());
         let need = match (least_disk < disk, disk < 1e18) {
             (false, _) => bytes(disk),
             (true, true) => format!("up to about {}", bytes(disk)),
             (true, false) => format!("more than {}", bytes(least_disk.min(1e18))),
         };
-        if let Some(room) = shelf.room().filter(|&room| least_disk * share > room as f64) {
-            return Err(Error::limit(format!(
-                "this census needs {}{} of disk, and {} has {}",
-                if least_disk < disk { "more than " } else { "" },
-                bytes(least_disk.min(1e18)),
-                folder.display(),
-                bytes(room as f64)
-            ))
-            .with_advice(
-                "make room, name another {}, or count the first layers with {}",
-                [Setting::WorkDir, Setting::MaxDepth],
-            ));
-        }
         let each = if ranks > 1 { format!(" on each of {ranks} ranks") } else { String::new() };
         let room = shelf.room().map_or(String::new(), |room| format!(", which has {}", bytes(room as f64)));
         self.budget.note(&format!(

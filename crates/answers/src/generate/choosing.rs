@@ -127,7 +127,8 @@ impl Chooser<'_> {
                 };
                 return Ok(());
             } else if drawn.shortfall.is_some() {
-                answer.shortfall = Some(format!("no further board is different enough from these {}", grouped(found)));
+                answer.shortfall =
+                    Some(format!("found only {}: each further board is too like one of them", counted(found, "level")));
                 return Ok(());
             } else if discover || drawn.stopped.is_some() || plain.count == most {
                 let reason =

@@ -84,6 +84,11 @@ impl Layout {
         }
     }
 
+    /// How many boards a bit stands for, at most.
+    pub fn symmetries(&self) -> usize {
+        if let Division::Factors(factors) = &self.division { factors.symmetries.len() } else { 1 }
+    }
+
     /// For people.
     pub fn name(&self) -> &'static str {
         if matches!(self.division, Division::Cosets(_)) { "ranked cosets" } else { "ranked bitmaps" }

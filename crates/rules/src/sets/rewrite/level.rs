@@ -131,6 +131,11 @@ impl RuleSet for Level {
         Some(&self.rules)
     }
 
+    fn with_moves(&self, puzzle: Definition, names: &[&str]) -> Result<Definition> {
+        let posed = self.rules.with_moves(names)?.pose(&Grid::of(puzzle.start.as_ref().unwrap_or(&self.start)))?;
+        puzzle.with_posed(posed)
+    }
+
     fn shape(&self) -> Option<Arc<Shape>> {
         Some(Arc::clone(&self.shape))
     }

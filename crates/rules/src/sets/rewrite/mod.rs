@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use goal::{Aim, XSB_LABELS};
 use rule::Rule;
-use task::words::quoted;
+use task::words::{quoted, suggest};
 use task::{Error, Lattice, Result, Shape};
 
 use super::Entry;
@@ -79,6 +79,17 @@ fn read(table: &Table) -> Result<Definition> {
 impl Rewrites {
     fn labels(&self) -> impl Iterator<Item = &str> {
         self.rules.iter().flat_map(|rule| rule.labels(&rule.from).chain(rule.labels(&rule.to)))
+    }
+
+    fn with_moves(&self, names: &[&str]) -> Result<Self> {
+        let known = || self.rules.iter().map(|rule| rule.name.as_str());
+        if let Some(name) =
+            names.iter().chain(names.is_empty().then_some(&"")).find(|&&it| !known().any(|own| own == it))
+        {
+            return Err(Error::input(format!("there is no move {}", quoted(name))).with_help(suggest(name, known())));
+        }
+        let rules = self.rules.iter().filter(|rule| names.contains(&rule.name.as_str())).cloned().collect();
+        Ok(Self { rules, ..self.clone() })
     }
 
     fn check_xsb(&self, field: &Field, lattice: Lattice) -> Result<()> {
