@@ -86,6 +86,8 @@ async function gamePage(site, { puzzle, board, link, par, pack, shown, level }, 
     class: "term",
   });
   const greedy = shown?.greedyMean && level && figure(explained, Math.round(shown.greedyMean).toLocaleString("en"));
+  /** @type {Unfinished | undefined} The game as it last came from another tab. */
+  let followed;
   /** @type {GameView} */
   const view = new GameView(game, scene, {
     signal,
@@ -100,13 +102,17 @@ async function gamePage(site, { puzzle, board, link, par, pack, shown, level }, 
     next: level ? onward : newBoard,
     afterWin: consentQuestion,
     onChange: async () => {
-      await record(id, game.history, game.position);
+      // Another tab may have moved on since, and must not get its own game back a move short.
+      if (game.history !== followed) await record(id, game.history, game.position);
       best.textContent = String(progress.solved[id] ?? "–");
       if (shown && game.isWon) chips.replaceChildren(levelChips(shown, level));
     },
   });
   visit(link);
-  const further = () => (isSameGame(progress.games[id], game.history) ? undefined : progress.games[id]);
+  const further = () => {
+    followed = isSameGame(progress.games[id], game.history) ? undefined : progress.games[id];
+    return followed;
+  };
   changes.addEventListener("change", () => game.follow(further), { signal });
   const back = html(
     "a",

@@ -6,6 +6,7 @@ import {
   board,
   boardLink,
   cell,
+  KINDS,
   level,
   middle,
   missing,
@@ -39,7 +40,7 @@ async function again(page, moves) {
   await movesAre(page, 0);
 }
 
-for (const kind of ["served", "published"]) {
+for (const kind of KINDS) {
   const options = { skip: missing(kind) };
 
   test(`${kind}: a block goes round corners in one move, by mouse, taps and keys`, options, async (test) => {

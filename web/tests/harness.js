@@ -29,6 +29,9 @@ after(async () => {
   for (const end of endings.toReversed()) await end();
 });
 
+/** The two differ only in where the engine runs, so most tests take a published site only if BOTH_SITES is set. */
+export const KINDS = process.env.BOTH_SITES ? ["served", "published"] : ["served"];
+
 /** Why a test cannot run here. In CI nothing may be missing. */
 export function missing(kind) {
   const reason = !browserPath ? "no Chromium" : kind === "published" && !existsSync(engine) && "run web/build-engine";
@@ -99,15 +102,13 @@ export async function siteAddress(kind, words) {
 
 export async function blankPage(test, options = {}) {
   if (!browser) {
+    // Playwright is held at 1.64, since later ones send a command that Firefox ESR does not know.
     browser = await (process.env.FIREFOX
       ? firefox.launch({ executablePath: browserPath, channel: "moz-firefox" })
       : chromium.launch({ executablePath: browserPath }));
     endings.push(() => browser.close());
   }
-  const context = await browser.newContext({
-    ...(process.env.FIREFOX ? { colorScheme: null } : { reducedMotion: "reduce" }),
-    ...options,
-  });
+  const context = await browser.newContext({ reducedMotion: "reduce", ...options });
   const [page, errors] = [await context.newPage(), []];
   page.setDefaultTimeout(Number(process.env.PATIENCE ?? 30000));
   page.on("pageerror", (error) => errors.push(error.message));

@@ -7,6 +7,7 @@ import {
   boardLink,
   cell,
   file,
+  KINDS,
   level,
   middle,
   missing,
@@ -72,7 +73,7 @@ const WAYS = {
   },
 };
 
-for (const kind of ["served", "published"]) {
+for (const kind of KINDS) {
   const options = { skip: missing(kind) };
 
   for (const [name, puzzle] of Object.entries(PUZZLES)) {
@@ -151,7 +152,7 @@ for (const kind of ["served", "published"]) {
     const other = await page.context().newPage();
     await other.goto(page.url().split("#")[0]);
     await press(other, "Keep my progress");
-    await page.locator(".consent").waitFor({ state: "detached" });
+    await page.locator(".consent").first().waitFor({ state: "detached" });
     await page.getByRole("link", { name: "‹ All levels" }).click();
     await page.getByRole("heading", { name: "One of each" }).waitFor();
     assert.equal(await page.locator(".card .stars").count(), 1);
@@ -216,7 +217,7 @@ for (const kind of ["served", "published"]) {
     await movesAre(page, 1);
     assert.deepEqual(await stored(page), []);
     await press(page, "Keep my progress");
-    await page.locator(".consent").waitFor({ state: "detached" });
+    await page.locator(".consent").first().waitFor({ state: "detached" });
     await page.reload();
     await movesAre(page, 1);
     await press(page, "Undo");

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { boardLink, cell, level, missing, movesAre, open, PHONE, press, says, swipe } from "./harness.js";
+import { boardLink, cell, KINDS, level, missing, movesAre, open, PHONE, press, says, swipe } from "./harness.js";
 
 const TUG = `rules = "rewrite"
 start = "x@.."
@@ -18,7 +18,7 @@ go = { from = "a .* .", to = ". .* a", where = { a = "R B" } }
 [looks]
 R = { emoji = "<img src=x>" }`;
 
-for (const kind of ["served", "published"]) {
+for (const kind of KINDS) {
   const options = { skip: missing(kind) };
 
   test(`${kind}: arrows, swipes and taps move the player, and a dead board is noticed`, options, async (test) => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { board, editor, file, link, missing, open, PACK, press, run, says } from "./harness.js";
+import { board, editor, file, KINDS, link, missing, open, PACK, press, run, says } from "./harness.js";
 
 const options = { skip: missing("served") };
 const MINE = 'name = "Mine!"\nrules = "slide"\ngoal = "1 2 3/4 5 0"';
@@ -84,7 +84,7 @@ test("every rule set can be painted", options, async (test) => {
   }
 });
 
-for (const kind of ["served", "published"]) {
+for (const kind of KINDS) {
   test(`${kind}: a room is painted, measured, and collected into a pack`, { skip: missing(kind) }, async (test) => {
     const page = await workshop(
       test,
