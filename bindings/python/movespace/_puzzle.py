@@ -10,7 +10,20 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native
-from ._answers import Census, Check, Components, Count, Level, Levels, Profile, Rating, Replay, Simulation, Solution, Trial
+from ._answers import (
+    Census,
+    Check,
+    Components,
+    Count,
+    Level,
+    Levels,
+    Profile,
+    Rating,
+    Replay,
+    Simulation,
+    Solution,
+    Trial,
+)
 from ._board import Board, BoardLike, as_text, check_count, fitted
 from ._errors import bad_input
 from ._limits import Limits, settings, some_whole, span, watch, whole
@@ -263,12 +276,19 @@ class Puzzle:
         With `scrambles`, each level has moves that make it from the goal. `where`, `sort`, `apart` and `curve` choose
         levels by their ratings, `discover` searches for layouts too, and `unsolvable` draws boards with no solution.
         """
-        asked = {"depth": depth, "pegs": pegs, "hardest": 0 if hardest else None, "unsolvable": 0 if unsolvable else None}
+        asked = {
+            "depth": depth,
+            "pegs": pegs,
+            "hardest": 0 if hardest else None,
+            "unsolvable": 0 if unsolvable else None,
+        }
         kinds = [(kind, *span(kind, numbers)) for kind, numbers in asked.items() if numbers is not None] or [
             ("any", 0, 0)
         ]
         if len(kinds) > 1:
-            raise bad_input("`depth`, `pegs`, `hardest` and `unsolvable` each choose the boards", "give only one of them")
+            raise bad_input(
+                "`depth`, `pegs`, `hardest` and `unsolvable` each choose the boards", "give only one of them"
+            )
         switches = rising, one_solution, up_to_symmetry, scrambles, curve, discover
         choice = [where] if isinstance(where, str) else list(where), sort, some_whole("apart", apart)
         numbers = whole("count", count, 1), whole("seed", seed)

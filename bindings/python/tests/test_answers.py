@@ -45,6 +45,7 @@ def test_levels_are_chosen_rated_and_compared():
     [
         ("census pancake:5 --paths --diameter", lambda puzzle: puzzle.census(paths=True, diameter=True)),
         ("census golf-tee --winning --max-depth 5", lambda puzzle: puzzle.census(winning=True, max_depth=5)),
+        ("census pancake:6 --verify --hardest all", lambda puzzle: puzzle.census(verify=True, hardest="all")),
         ("census tactile:4 --up-to-symmetry", lambda puzzle: puzzle.census(up_to_symmetry=True)),
         ("solve tiles:2x3 412053 --trace", lambda puzzle: puzzle.solve([[4, 1, 2], [None, 5, 3]], trace=True)),
         ("solve pancake:4 2143 --slack 1", lambda puzzle: puzzle.solve("2143", slack=1)),
