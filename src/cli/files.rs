@@ -16,7 +16,7 @@ pub(super) fn save(file: &Path, contents: impl AsRef<[u8]>, replaces: bool) -> R
         if file.exists() && !file.is_file() {
             return std::fs::write(file, &contents);
         }
-        let mut builder = tempfile::Builder::new();
+        let builder = &mut tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(
             file.metadata()

@@ -250,7 +250,9 @@ pub(super) fn for_each_board(
             Ok(puzzle) => puzzle
                 .read_positions(&text.text)
                 .into_iter()
-                .map(|position| Ok((Rc::clone(&puzzle), position.map_err(|error| locate(error.at(0..0)))?)))
+                .map(|position| {
+                    Ok((Rc::clone(&puzzle), position.map_err(|error| locate(advise(&puzzle, &text, error).at(0..0)))?))
+                })
                 .collect(),
             Err(error) => vec![Err(error)],
         };
@@ -277,6 +279,14 @@ pub(super) fn for_each_board(
         }
     }
     Ok(exit)
+}
+
+/// For a board that cannot be read. Moves in its place are the likeliest slip.
+fn advise(puzzle: &Puzzle, text: &Text, error: Error) -> Error {
+    // A cube's facelets would read as moves too, but they are many, and have no primes or powers.
+    let is_unlike_board = text.text.contains(['\'', '2']) || text.text.len() < puzzle.cells();
+    let is_moves = is_unlike_board && text.text.len() < 1000 && puzzle.rules.effect(puzzle, &text.text).is_some();
+    if is_moves { error.with_help("these are moves, and not a board: put `--scramble` before them") } else { error }
 }
 
 fn report_in_place(error: &Error, number: usize, output: &mut Output) -> Done<Exit> {

@@ -103,8 +103,8 @@ enum Command {
     /// Let a player who does not think ahead play many games
     #[command(after_help = examples(&["simulate golf-tee --runs 10000"]))]
     Simulate(simulate::Arguments),
-    /// Measure how hard a board is, or each level of a pack
-    #[command(after_help = examples(&["rate klotski"]))]
+    /// Measure how hard a board is, or each level of a pack that is named in place of the puzzle
+    #[command(after_help = examples(&["rate klotski", "rate tiles \"8 6 7/2 5 4/3 0 1\""]))]
     Rate(Question),
     /// Draw solvable levels, and write a pack of them
     #[command(after_help = examples(&["generate tiles:3x3 --depth 12 --count 5", "generate hanoi:4 --curve --count 8 --pack levels.toml"]))]

@@ -24,7 +24,8 @@ pub(super) struct PuzzleOptions {
     /// For pegs: end with one peg here
     #[arg(long, value_name = "CELL", value_parser = cell, conflicts_with = "goal", help_heading = "Changing the puzzle")]
     pub finish: Option<usize>,
-    /// What costs 1: a single step; a power, a straight line or a chain of jumps; or any path of a block
+    /// What counts as one move. single: each step. multi: a turn of any amount, a straight push or a chain of jumps.
+    /// piece: any path of one block
     #[arg(long, value_parser = named(&Metric::NAMES), help_heading = "Changing the puzzle")]
     pub metric: Option<Metric>,
     /// Allow only these moves, each with its inverse and powers, like U,R,F2
@@ -61,7 +62,7 @@ pub(super) struct Question {
 }
 
 #[derive(Args, Clone)]
-#[command(next_help_heading = "Resources (no answer depends on them)")]
+#[command(next_help_heading = "Resources (no count or proved solution depends on them)")]
 pub(super) struct Resources {
     /// How many threads to use [default: every core]
     #[arg(long, value_name = "N", value_parser = positive)]
@@ -75,7 +76,7 @@ pub(super) struct Resources {
     /// Whether to save work by the puzzle's symmetry
     #[arg(long, value_name = "SWITCH", default_value = "on", action = clap::ArgAction::Set, value_parser = named(&[("on", true), ("off", false)]))]
     pub symmetry: bool,
-    /// For a census: keep its levels here, so that it may be larger than memory and can be resumed
+    /// For a census: keep its boards here, so that it may be larger than memory and can be resumed
     #[arg(long, value_name = "DIR")]
     pub work_dir: Option<PathBuf>,
 }

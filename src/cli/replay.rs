@@ -23,7 +23,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     puzzle: PuzzleOptions,
     /// The board, then the moves; each may be a file or -. The moves alone play from the start, or else the goal
-    #[arg(value_name = "BOARD MOVES", required = true)]
+    #[arg(value_name = "[BOARD] MOVES", required = true)]
     words: Vec<String>,
 }
 

@@ -116,7 +116,8 @@ impl Arguments {
         let mut stopped = None;
         if self.design {
             add(json!(puzzle.profile(&watch.limits)?));
-        } else {
+        } else if !((self.depth || self.diameter) && puzzle.rules.counts_from_start()) {
+            // Those that count from a start have no components, but they do have depths.
             let (answer, decimal) =
                 (puzzle.components(&watch.limits)?, |it: Option<&BigUint>| it.map(BigUint::to_string));
             add(

@@ -146,3 +146,12 @@ fn a_built_in_is_an_ordinary_file() {
         assert_eq!(copy.solver(&Limits::default()).solve(&board).unwrap().length, Some(3), "{name}");
     }
 }
+
+#[test]
+fn a_slip_on_the_command_line_is_named() {
+    for (line, words) in [("\"R U R'\"", "put `--scramble` before"), ("--scramble R --goal corss", "neither the name")]
+    {
+        let done = Folder::new().run(&format!("solve cube {line}"));
+        assert!(done.code == 2 && done.stderr.contains(words), "{}", done.stderr);
+    }
+}

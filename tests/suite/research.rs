@@ -55,6 +55,11 @@ fn counting_from_the_wrong_number_is_named() {
 }
 
 #[test]
+fn a_family_with_no_components_still_has_its_depths() {
+    assert_eq!(answer("tabulate hanoi:4 --depth", 0)["max_depth"], 15);
+}
+
+#[test]
 fn tables_of_a_family() {
     let folder = Folder::new();
     assert_eq!(

@@ -24,6 +24,8 @@ fn some_of_the_moves_are_the_puzzle_without_the_others() {
     );
     assert_ne!(depths(&chosen), depths(&all));
     assert!(all.with_moves(&["wlak"]).unwrap_err().to_string().contains("`walk`"));
+    let idle = Puzzle::from_toml(&format!("{start}fly = {{ from = 'W .', to = '. W' }}")).unwrap();
+    assert!(idle.with_moves(&["walk", "fly"]).unwrap().notes()[0].contains("`fly` can never apply"));
     let walking = Puzzle::load("sokoban").unwrap().with_moves(&["walk"]).unwrap();
     assert_eq!(reason(&walking, ROOM), "no piece can move");
 }

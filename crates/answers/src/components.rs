@@ -87,7 +87,7 @@ impl Puzzle {
             statement.single.rearranging().filter(|_| !statement.is_solitaire && self.goal.is_made_of(&model.cells));
         let task = task.ok_or_else(|| {
             let message = match statement.single.is_reversible() && !statement.is_solitaire {
-                true => "components come from the group of a puzzle, and the moves of this one do not make a group",
+                true => "components are only worked out for permutation puzzles and sliding tiles",
                 false => "some moves cannot be undone, so the boards do not fall into components",
             };
             Error::input(message)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use task::words::listed;
+use task::words::{listed, quoted};
 use task::{Error, Goal, HOLE, PEG, Result};
 
 use crate::definition::Grid;
@@ -18,8 +18,14 @@ impl Definition {
         let is_named = |(name, _): &&(String, _)| name.eq_ignore_ascii_case(&text.trim().replace(['_', ' '], "-"));
         let Some((_, goals)) = self.named_goals.iter().find(is_named) else {
             let names = listed(self.named_goals.iter().map(|(name, _)| name));
-            let is_word = text.split_whitespace().count() == 1 && text.len() < 30 && !names.is_empty();
-            let advise = |error: Error| error.with_help(format!("the goals with a name are {names}"));
+            let is_word = text.trim().chars().all(|letter| letter.is_alphanumeric() || letter == '-')
+                && text.len() < 30
+                && !names.is_empty();
+            let advise = |_| {
+                Error::input(format!("{} is neither the name of a goal nor a board", quoted(text.trim())))
+                    .with_help(format!("the goals with a name are {names}"))
+                    .at(0..text.len())
+            };
             return self.read_one_goal(text).map_err(|error| if is_word { advise(error) } else { error });
         };
         let read = |goal: &String| {

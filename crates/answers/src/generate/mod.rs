@@ -217,7 +217,7 @@ impl Puzzle {
             && (self.goal() != Some(self.solved_board()?) || !self.single_task(&self.legend).is_reversible())
         {
             return Err(Error::input("scrambles need one solved board, and moves that can be undone")
-                .with_help("ask for levels"));
+                .with_help("use the puzzle's own goal, or ask for boards in place of scrambles"));
         }
         let mut answer = Levels { levels: Vec::new(), uniform: true, shortfall: None, stopped: None };
         let ending = match options.difficulty {

@@ -8,7 +8,7 @@ pub fn percent(share: f64) -> String {
     match share * 100.0 {
         0.0 => "0%".into(),
         100.0 => "100%".into(),
-        percent if percent < 1e-4 => format!("{percent:.0e}%"),
+        percent if percent < 1e-4 => format!("1 in {}", grouped((1.0 / share).round() as u128)),
         percent if percent > 99.95 => format!("{:.4}%", (percent * 1e4).floor() / 1e4),
         percent => format!("{percent:.*}%", (2 - percent.log10().floor() as i32).clamp(1, 5) as usize),
     }
@@ -42,7 +42,7 @@ pub fn describe_rating(puzzle: &Puzzle, rating: &Rating) -> Vec<(&'static str, S
     add(
         "Difficulty",
         rating.difficulty.map(|it| format!("{it:.1}")),
-        "from 1 for a single move to about 10 for a hard Sokoban level",
+        "from about 1 for a single move to about 10 for a hard Sokoban level",
     );
     add("Length", rating.length.map(grouped), "the moves in a shortest solution");
     add(
@@ -62,11 +62,7 @@ pub fn describe_rating(puzzle: &Puzzle, rating: &Rating) -> Vec<(&'static str, S
         helpful,
         if is_pegs { "those after which the game can still be won" } else { "those that bring the goal nearer" },
     );
-    add(
-        "Setbacks",
-        rating.setbacks.map(grouped),
-        "the fewest moves of a shortest solution that leave more pieces misplaced",
-    );
+    add("Setbacks", rating.setbacks.map(grouped), "how often the board must look worse on the way");
     add("Bottlenecks", rating.bottlenecks.map(grouped), "the boards on the way at which only one move will do");
     if rating.dead_share != Some(0.0) {
         add("Traps", rating.traps.map(grouped), "the moves beside the way that lose the game");

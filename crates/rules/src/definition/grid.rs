@@ -22,7 +22,7 @@ pub struct Grid {
 
 /// What a puzzle file says apart from its start.
 pub trait GridRules: Sync {
-    /// An error that is about one cell of `grid` is marked by [`cell_fault`].
+    /// An error that is about one cell of `grid` is marked by `cell_fault`.
     fn pose(&self, grid: &Grid) -> Result<Posed>;
 
     /// The same rules with the goal that `text` gives. `start` helps to read it.

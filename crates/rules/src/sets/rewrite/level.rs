@@ -131,8 +131,9 @@ impl RuleSet for Level {
         Some(&self.rules)
     }
 
-    fn with_moves(&self, puzzle: Definition, names: &[&str]) -> Result<Definition> {
+    fn with_moves(&self, mut puzzle: Definition, names: &[&str]) -> Result<Definition> {
         let posed = self.rules.with_moves(names)?.pose(&Grid::of(puzzle.start.as_ref().unwrap_or(&self.start)))?;
+        puzzle.notes = posed.notes.clone();
         puzzle.with_posed(posed)
     }
 
