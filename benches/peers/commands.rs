@@ -7,10 +7,12 @@ use crate::Options;
 use crate::process::measure;
 
 /// A first word with `=` sets a variable of the environment.
-const LINES: [&str; 23] = [
+const LINES: [&str; 25] = [
     "census tactile:6 --paths",
     "census tactile:6 --up-to-symmetry",
     "census tactile:7 --symmetry off",
+    "MOVESPACE_INSTRUCTIONS=avx2 census topspin:12",
+    "MOVESPACE_INSTRUCTIONS=avx2 census tactile:7",
     "MOVESPACE_INSTRUCTIONS=portable census topspin:12",
     "MOVESPACE_INSTRUCTIONS=portable census tactile:7",
     "census english",

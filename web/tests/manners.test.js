@@ -131,9 +131,8 @@ test("a damaged engine and a server that hangs are told of in plain words", {
 
   const served = await level(test, "served", "slide");
   await served.clock.install();
-  const asked = new Promise((resolve) => served.route("**/engine/move", resolve));
-  await arrows(served, "D");
-  await asked;
+  await served.route("**/engine/move", () => {});
+  await Promise.all([served.waitForRequest("**/engine/move"), arrows(served, "D")]);
   await served.clock.runFor(15000);
   await says(served, "The server does not answer");
 });
