@@ -30,9 +30,10 @@ const LINES: [&str; 25] = [
     "graphs --vertices 3..7",
     "graphs --vertices 3..7 --greedy",
     "graphs --vertices 8",
-    "graphs --vertices 9 --brief",
     "simulate tactile BGB/GGB/RGB/BGR/RRR --player no-loop --max-moves 12 --runs 10000000",
     "generate tiles:3x3 --depth 20 --count 10000",
+    // This is last because its output swells the benchmark, whose peak memory a child process inherits.
+    "graphs --vertices 9 --brief",
 ];
 
 pub fn run(folder: &Path, options: &Options) -> Result<(), String> {
