@@ -46,17 +46,20 @@ pub struct Reduced {
 /// What a symmetry makes of each of so many values, if that does not depend on the moves that lead there.
 /// Those that no moves reach stay as they are.
 fn images(count: usize, after: impl Fn(usize, usize) -> usize, turns: &[(usize, usize)]) -> Option<Vec<u32>> {
-    let (mut images, mut queue, mut next) = (vec![UNSEEN; count], vec![0], 0);
+    let (mut images, mut layer) = (vec![UNSEEN; count], vec![0]);
     images[0] = 0;
-    while let Some(&value) = queue.get(next) {
-        for &(turn, turned) in turns {
-            let (child, image) = (after(value, turn), after(images[value] as usize, turned) as u32);
-            match std::mem::replace(&mut images[child], image) {
-                UNSEEN => queue.push(child),
-                known => (known == image).then_some(())?,
+    while !layer.is_empty() {
+        // Neighbouring values have neighbouring children, so this order stays in the processor's cache.
+        layer.sort_unstable();
+        for value in std::mem::take(&mut layer) {
+            for &(turn, turned) in turns {
+                let (child, image) = (after(value, turn), after(images[value] as usize, turned) as u32);
+                match std::mem::replace(&mut images[child], image) {
+                    UNSEEN => layer.push(child),
+                    known => (known == image).then_some(())?,
+                }
             }
         }
-        next += 1;
     }
     Some(images.into_iter().zip(0..).map(|(image, value)| if image == UNSEEN { value } else { image }).collect())
 }
