@@ -87,6 +87,17 @@ fn each_spelling_of_a_cube_is_the_same_board() {
 }
 
 #[test]
+fn a_cube_out_of_reach_of_some_moves_is_explained_by_its_places() {
+    for (scramble, words) in [
+        ("F", "piece DLF of the corners from UFL to DLF"),
+        ("R U R' U' R' F R2 U' R' U' R U R' F'", "the corners at URF, UFL, ULB, UBR, DFR, DRB,"),
+    ] {
+        let done = Folder::new().run(&format!("check cube --moves R,U --scramble \"{scramble}\""));
+        assert!(done.code == 1 && done.stdout.contains(words), "{}", done.stdout);
+    }
+}
+
+#[test]
 fn an_impossible_cube_is_explained() {
     let with = |changes: &[(usize, &str)]| {
         let mut text = SOLVED.to_owned();

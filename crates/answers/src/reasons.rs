@@ -108,7 +108,21 @@ impl Teller<'_> {
         let pieces = self.pieces_like(cells[0]);
         match cells.len() {
             count if count == self.set(cells[0]).cells.len() => pieces,
-            count => format!("{pieces} on cell{} {}", if count == 1 { "" } else { "s" }, listed(cells)),
+            _ => format!("{pieces} {}", self.on(cells)),
+        }
+    }
+
+    /// A cuber's name for a cell, like `URF`, if no other cell has that name.
+    fn name(&self, cell: Cell) -> Option<String> {
+        let faces = self.puzzle.faces.as_ref()?;
+        let name = faces.spell(&faces.homes[cell].2);
+        (faces.homes.iter().filter(|home| faces.spell(&home.2) == name).count() == 1).then_some(name)
+    }
+
+    fn on(&self, cells: &[Cell]) -> String {
+        match cells.iter().map(|&cell| self.name(cell)).collect::<Option<Vec<_>>>() {
+            Some(names) => format!("at {}", listed(names)),
+            None => format!("on cell{} {}", if cells.len() == 1 { "" } else { "s" }, listed(cells)),
         }
     }
 
@@ -212,15 +226,15 @@ impl Teller<'_> {
 
     fn orbit(&self, cells: &[Cell], wrong: &[Cell]) -> String {
         let (pieces, few): (_, Vec<_>) =
-            (self.pieces_like(cells[0]), wrong.iter().filter(|cell| cells.contains(cell)).collect());
+            (self.pieces_like(cells[0]), wrong.iter().copied().filter(|cell| cells.contains(cell)).collect());
         match few.len() {
             1..=8 if self.holes() == 0 && few.len() == wrong.len() => format!(
-                "only the {pieces} on cells {} are wrong, and no sequence of moves mends those and leaves the others in place",
-                listed(few)
+                "only the {pieces} {} are wrong, and no sequence of moves mends those and leaves the others in place",
+                self.on(&few)
             ),
             _ => format!(
-                "no sequence of moves puts all the {pieces} on cells {} right, whatever happens to the other pieces",
-                listed(cells)
+                "no sequence of moves solves all the {}, whatever happens to the other pieces",
+                self.pieces_of(cells)
             ),
         }
     }
@@ -235,10 +249,15 @@ impl Teller<'_> {
             ),
             Stranding::TightCorner(corner) => format!("{never}: cell {corner} is a tight corner"),
             Stranding::Holes => never,
-            Stranding::NoWay if self.puzzle.legend.sets.len() > 1 => {
-                format!("no moves take {noun} {label} of the {} from cell {from} to cell {to}", self.pieces_like(from))
+            Stranding::NoWay => {
+                let [start, end] = [from, to].map(|cell| self.name(cell).unwrap_or_else(|| format!("cell {cell}")));
+                match self.puzzle.legend.sets.len() {
+                    1 => format!("no moves take {noun} {label} from {start} to {end}"),
+                    _ => {
+                        format!("no moves take {noun} {label} of the {} from {start} to {end}", self.pieces_like(from))
+                    }
+                }
             }
-            Stranding::NoWay => format!("no moves take {noun} {label} from cell {from} to cell {to}"),
         }
     }
 }

@@ -33,7 +33,7 @@ pub fn check(reason: &str, board: &Board, goal: &[Piece], task: &Task) {
         matches!(wrong[..], [a, b] if board.cells[a].kind == goal[b].kind && board.cells[b].kind == goal[a].kind)
     } else if says("odd parity") {
         never(&|board| board.iter().zip(goal).all(|(piece, wanted)| piece.kind == wanted.kind))
-    } else if says("do not add up") || says("even if the others are ignored") {
+    } else if says("do not add up") || says("whatever happens to the other pieces") {
         let sets = board.legend.sets.iter().filter(|set| says(&format!("the {}", set.name)));
         let cells = named_cells.unwrap_or_else(|| sets.flat_map(|set| set.cells.clone()).collect());
         never(&|board| holes(board) == holes(goal) && cells.iter().all(|&cell| board[cell] == goal[cell]))
