@@ -12,6 +12,7 @@ use super::views::View;
 use crate::machine::{Budget, Stored, TableName, Words, prefetch};
 use crate::search::Problem;
 use crate::search::phases::turns::{MOST_TURNS, Set, Turns, members, those};
+use crate::sweep::set_bits;
 
 const MOST_ROWS: usize = 1 << 22;
 const MOST_ENTRIES: usize = 1 << 29;
@@ -19,6 +20,8 @@ const ROWS_PER_WORK_ITEM: usize = 256;
 const SAMPLES: usize = 256;
 const UNSEEN: u32 = u32::MAX;
 const FARTHEST: u64 = 15;
+/// The lowest bit of each nibble.
+const ONES: u64 = 0x1111_1111_1111_1111;
 /// The search ends when no more than one entry in so many is left. Those get the next distance, which is a lower bound.
 const FEW_LEFT: usize = 25;
 
@@ -143,6 +146,23 @@ impl Classes {
     }
 }
 
+/// The lowest bit of each nibble that has no distance yet.
+fn unseen(nibbles: u64) -> u64 {
+    nibbles & nibbles >> 1 & nibbles >> 2 & nibbles >> 3 & ONES
+}
+
+/// A column's place among the marks of its row. A word of marks interleaves four words of nibbles, so that a shift
+/// lines it up with any of them.
+fn mark(column: usize) -> usize {
+    column / 64 * 64 + column % 16 * 4 + column / 16 % 4
+}
+
+/// 64 bytes of 0 or 1, as bits.
+fn packed(bytes: &[u8; 64]) -> u64 {
+    let eight = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    bytes.as_chunks().0.iter().rev().fold(0, |bits, bytes| bits << 8 | eight(bytes))
+}
+
 /// A breadth-first search in which each stored row takes what is new from its neighbours, so no two threads write one.
 struct Filling<'a> {
     phase: &'a Phase,
@@ -150,32 +170,34 @@ struct Filling<'a> {
     /// The first row of each class.
     firsts: Vec<usize>,
     width: usize,
-    /// For each move and each symmetry: the column before the move, by the stored column after it.
+    /// For each move and each symmetry: the mark before the move, by the stored mark after it.
     sources: Vec<(usize, Vec<Vec<u16>>)>,
 }
 
 impl Filling<'_> {
     /// Gives `depth` to the entries of a stored row that have a neighbour in the `frontier`. Marks and counts them.
     fn pull(&self, class: usize, frontier: &[u64], depth: u64, nibbles: &mut [u64], marks: &mut [u64]) -> usize {
-        let mut reached = vec![0u8; self.width];
-        for (place, sources) in &self.sources {
-            let number = self.classes.numbers()
-                [Classes::after(self.phase, &self.classes.strides, self.firsts[class], *place)]
-                as usize;
-            let (words, sources) = (&frontier[(number >> 8) * marks.len()..][..marks.len()], &sources[number & 0xFF]);
-            for (mut word, sources) in words.iter().copied().zip(sources.chunks(64)) {
-                while word != 0 {
-                    reached[usize::from(sources[word.trailing_zeros() as usize])] = 1;
-                    word &= word - 1;
-                }
+        let (mut reached, Classes { strides, .. }) = (vec![0u8; self.width], self.classes);
+        // All the neighbours are asked for first, so that the waits for memory overlap.
+        let neighbours = Vec::from_iter(self.sources.iter().map(|(place, sources)| {
+            let number =
+                self.classes.numbers()[Classes::after(self.phase, strides, self.firsts[class], *place)] as usize;
+            let words = &frontier[(number >> 8) * marks.len()..][..marks.len()];
+            (0..words.len()).step_by(8).for_each(|index| prefetch(words, index));
+            (words, sources[number & 0xFF].as_chunks::<64>().0)
+        }));
+        for (words, sources) in neighbours {
+            for (&word, sources) in words.iter().zip(sources) {
+                set_bits(word).for_each(|bit| reached[usize::from(sources[bit])] = 1);
             }
         }
-        marks.fill(0);
-        for (index, (word, reached)) in nibbles.iter_mut().zip(reached.chunks(16)).enumerate() {
-            for column in (0..16).filter(|_| reached != [0; 16]) {
-                let is_new = u64::from(reached[column]) & u64::from(*word >> (4 * column) & FARTHEST == FARTHEST);
-                *word -= (is_new * (FARTHEST - depth)) << (4 * column);
-                marks[index / 4] |= is_new << (index % 4 * 16 + column);
+        for ((marks, words), reached) in marks.iter_mut().zip(nibbles.chunks_mut(4)).zip(reached.as_chunks().0) {
+            let reached = packed(reached);
+            *marks = 0;
+            for (shift, word) in words.iter_mut().enumerate().filter(|_| reached != 0) {
+                let new = reached >> shift & unseen(*word);
+                *word -= new * (FARTHEST - depth);
+                *marks |= new << shift;
             }
         }
         marks.iter().map(|word| word.count_ones() as usize).sum()
@@ -208,8 +230,7 @@ impl Filling<'_> {
             std::mem::swap(&mut frontier, &mut next);
         }
         for word in nibbles.iter_mut() {
-            let unseen = *word & *word >> 1 & *word >> 2 & *word >> 3 & 0x1111_1111_1111_1111;
-            *word -= unseen * (FARTHEST - depth - 1);
+            *word -= unseen(*word) * (FARTHEST - depth - 1);
         }
         budget.expect(None);
         Ok(nibbles)
@@ -248,7 +269,7 @@ impl Reduced {
             let sources = |place: usize, images: &[u32]| {
                 let mut sources = vec![0; width];
                 (0..own.len()).for_each(|it| {
-                    sources[images[usize::from(own.after[it * phase.width + place])] as usize] = it as u16
+                    sources[mark(images[usize::from(own.after[it * phase.width + place])] as usize)] = mark(it) as u16
                 });
                 sources
             };
